@@ -20,6 +20,7 @@ from rlframe.api import (
     Sparse,
     Task,
     Trace,
+    add_rows,
     add_scaled,
     dot,
     parameter,
@@ -31,11 +32,15 @@ def sigmoid(x: float) -> float:
     return 1.0 / (1.0 + math.exp(min(-x, 700.0)))
 
 
+def tanh(x: float) -> float:
+    return 2.0 * sigmoid(2.0 * x) - 1.0
+
+
 @attrs.define
 class Mlp(Approximator):
     """A neural network with fully connected layers.
 
-    h = activation(W h_before + b) in each hidden layer,  and Q(s, a) = W_a h + b_a
+    h = activation(W h_before + b) in each hidden layer,  and Q(s, a) = output(W_a h + b_a)
 
     Hidden weights start uniform within sqrt(3 / inputs), or sqrt(6 / inputs) for ReLU, and the rest at 0.
     """
@@ -49,7 +54,8 @@ class Mlp(Approximator):
         "shared", help="One net with an output for each action, or a net for each action."
     )
     features: Features = parameter("inputs()", help="The net's inputs.")
-    initial: float = parameter(0.0, help="The value of everything before learning.")
+    initial: float = parameter(0.0, help="The outputs' first bias: if they are linear, every value before learning.")
+    output: Literal["linear", "sigmoid", "tanh"] = parameter("linear", help="The output units' function.")
     # [nets, weights]. Layer k is a row of weights for each unit before it, and then its biases, from `starts[k]` on.
     weights: Floats = state()
     starts: Ints = state()
@@ -98,19 +104,23 @@ class Mlp(Approximator):
             sums, biases = self.outputs[layer, : self.widths[layer]], self.row(net, layer, -1)
             for unit in range(sums.size):
                 sums[unit] = biases[unit]
-            for i in range(self.widths[layer - 1] if layer else x.n):
-                unit, level = (i, self.outputs[layer - 1, i]) if layer else (x.indices[i], x.levels[i])
-                if level != 0.0:
-                    add_scaled(sums, level, self.row(net, layer, unit))
+            rows = net[self.starts[layer] : self.starts[layer + 1] - sums.size]
+            if layer:
+                add_rows(sums, rows, self.outputs[layer - 1, : self.widths[layer - 1]], None)
+            else:
+                add_rows(sums, rows, x.levels[: x.n], x.indices[: x.n])
             if layer < last:
                 for unit in range(sums.size):
                     sums[unit] = self.activate(sums[unit])
+            elif self.output != "linear":
+                for unit in range(sums.size):
+                    sums[unit] = sigmoid(sums[unit]) if self.output == "sigmoid" else tanh(sums[unit])
         return self.outputs[last, : self.widths[last]]
 
     def activate(self, total: float) -> float:
         if self.activation == "relu":
             return 0.0 if total < 0.0 else total
-        return sigmoid(total) if self.activation == "sigmoid" else 2.0 * sigmoid(2.0 * total) - 1.0
+        return sigmoid(total) if self.activation == "sigmoid" else tanh(total)
 
     def derivative(self, output: float) -> float:
         if self.activation == "relu":
@@ -120,6 +130,9 @@ class Mlp(Approximator):
     def backward(self, net: Floats, output: int, target: Floats, amount: float) -> None:
         """After `forward`: target += amount times the gradient of an output. The target may be the net itself."""
         x, last = self.x, self.widths.size - 1
+        if self.output != "linear":
+            level = self.outputs[last, output]
+            amount *= level * (1.0 - level) if self.output == "sigmoid" else 1.0 - level * level
         for unit in range(self.widths[last]):
             self.slopes[last, unit] = amount if unit == output else 0.0
         for layer in range(last, -1, -1):

@@ -7,17 +7,21 @@ import attrs
 import numpy as np
 
 from rlframe.api import (
+    DRAWING,
+    PLAYABLE,
     Afterstate,
     Bools,
     Capability,
     Discrete,
     Floats,
+    Game,
     Ints,
     Model,
     ModelEnvironment,
     Observation,
     ParameterError,
     Rules,
+    Shape,
     Signal,
     Situation,
     Task,
@@ -25,6 +29,7 @@ from rlframe.api import (
     state,
 )
 from rlframe_envs.outcomes import Outcomes, model_of
+from rlframe_envs.tic_tac_toe_board import TerminalTicTacToe, picture
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 CELLS = Discrete(9, np.ndindex(3, 3))
@@ -129,7 +134,7 @@ class TicTacToe(ModelEnvironment):
             raise ParameterError("first", "in a game for two seats, the first seat moves first")
 
     def capabilities(self) -> frozenset[Capability]:
-        return frozenset() if self.opponent == "self" else super().capabilities()
+        return (frozenset() if self.opponent == "self" else super().capabilities()) | {DRAWING, PLAYABLE}
 
     def chances(self) -> Floats | None:
         return None if self.opponent == "self" else replies(1.0 if self.opponent == "random" else self.mistakes)
@@ -176,3 +181,11 @@ class TicTacToe(ModelEnvironment):
     def signal(self, index: int) -> float:
         moved_last = (self.positions.mover[self.current] == 1) == self.first
         return 1.0 if self.positions.won[self.current] and moved_last == (index == 0) else 0.0
+
+    def picture(self) -> list[Shape]:
+        return picture(str(game()[0].label(self.current)))
+
+    def playable(self) -> Game:
+        return TerminalTicTacToe(
+            TicTacToe(opponent="self"), int(self.opponent == "self" or not self.first), boards=game()[0]
+        )

@@ -7,8 +7,10 @@ import numpy as np
 
 from rlframe.api import (
     DRAWING,
+    PLAYABLE,
     Capability,
     Environment,
+    Game,
     Learner,
     ParameterError,
     Policy,
@@ -45,7 +47,7 @@ class Against(Environment):
             self.opponent = Play(policy=self.opponent, values=Zeros())
 
     def capabilities(self) -> frozenset[Capability]:
-        return self.game.capabilities() & {DRAWING}
+        return self.game.capabilities() & {DRAWING, PLAYABLE}
 
     def describe(self) -> Task:
         task = self.game.describe()
@@ -55,7 +57,7 @@ class Against(Environment):
         return task.replace(seats=1, zero_sum=False, signals=signals, model=None)
 
     def subtask(self, field: str, task: Task) -> Task:
-        game = self.game.describe().replace(gamma=task.gamma, clock=task.clock, provides=self.game.capabilities())
+        game = self.game.describe().replace(gamma=task.gamma, clock=task.clock).offering(self.game.capabilities())
         return game if field == "game" or game.afterstates is None else game.replace(rules=self.game.rules(game))
 
     def rules(self, task: Task) -> Rules:
@@ -93,3 +95,6 @@ class Against(Environment):
 
     def picture(self) -> list[Shape]:
         return self.game.picture()
+
+    def playable(self) -> Game:
+        return attrs.evolve(self.game.playable(), seat=0 if self.seat == "first" else 1)

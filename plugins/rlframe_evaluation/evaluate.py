@@ -59,7 +59,7 @@ class Evaluate(Metric):
     example = "evaluate(policy = greedy(), episodes = 10, every = 100)"
 
     policy: Policy | None = parameter(
-        None, help="How to act. By default greedily, or by the agent's own policy if it learns no preferences."
+        None, help="How to act. By default greedily, or by the agent's policy if it searches or learns no preferences."
     )
     episodes: int = parameter(1, at_least=1, help="How many episodes make one sample.")
     env: Environment | None = parameter(None, help="Where to play, if not in the spec's own environment.")
@@ -111,7 +111,7 @@ class Evaluate(Metric):
     def watch(self, run: Watched) -> None:
         task, lead = self.played(run.task), run.learners[0]
         self.arena, self.seats = self.env or run.new_environment(), tuple(map(values_of, run.learners))
-        self.chooser = self.policy or (Greedy() if lead.learns and lead.has_preferences else copy.deepcopy(lead.policy))  # type: ignore[attr-defined]
+        self.chooser = self.policy or (Greedy() if lead.best_is_greedy() else copy.deepcopy(lead.policy))  # type: ignore[attr-defined]
         if self.policy is None:
             set_up([self.chooser], lead.subtask("policy", task), self.rng)
         self.situation, self.zero_sum = task.situation(), task.zero_sum

@@ -184,8 +184,11 @@ class SarsaLambda(TracedControl):
 
     def learn(self, t: Transition) -> int:
         action = NO_ACTION if t.next.terminal else self.act(t.next)
-        self.back_up(t, 0.0 if t.next.terminal else self.values.value(t.next.obs, action))
+        self.learn_from(t, action)
         return NO_ACTION if t.ended else action
+
+    def learn_from(self, t: Transition, next_action: int) -> None:
+        self.back_up(t, 0.0 if t.next.terminal else self.values.value(t.next.obs, next_action))
 
 
 @attrs.define

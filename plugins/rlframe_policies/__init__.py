@@ -1,8 +1,10 @@
 """Exploration policies, and the schedules of their rates."""
 
 from rlframe.api import Component, hookimpl
+from rlframe_policies.alpha_beta import AlphaBeta
 from rlframe_policies.fixed import Fixed, Uniform
 from rlframe_policies.greedy import EpsilonGreedy, Greedy, Softmax
+from rlframe_policies.lookahead import Lookahead
 from rlframe_policies.schedules import (
     Constant,
     ExponentialDecay,
@@ -13,6 +15,7 @@ from rlframe_policies.schedules import (
 )
 
 __all__ = [
+    "AlphaBeta",
     "Constant",
     "EpsilonGreedy",
     "ExponentialDecay",
@@ -20,6 +23,7 @@ __all__ = [
     "Greedy",
     "InverseTime",
     "LinearDecay",
+    "Lookahead",
     "PolynomialDecay",
     "SampleAverage",
     "Softmax",
@@ -29,5 +33,5 @@ __all__ = [
 
 @hookimpl
 def rlframe_components() -> list[type[Component]]:
-    policies: list[type[Component]] = [EpsilonGreedy, Fixed, Greedy, Softmax, Uniform]
+    policies: list[type[Component]] = [AlphaBeta, EpsilonGreedy, Fixed, Greedy, Lookahead, Softmax, Uniform]
     return [*policies, Constant, ExponentialDecay, InverseTime, LinearDecay, PolynomialDecay, SampleAverage]

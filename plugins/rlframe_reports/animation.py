@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import attrs
 import numpy as np
 
-from rlframe.api import DRAWING, Floats, ParameterError, Shape, Task, Trained, parameter, printable
+from rlframe.api import DRAWING, Floats, ParameterError, Player, Shape, Task, Trained, parameter, printable
 from rlframe_reports.trained import AgentFigure
 
 if TYPE_CHECKING:
@@ -20,18 +20,11 @@ Frames = list[list[Shape]]
 
 
 def episode(one: Trained, most: int) -> Frames:
-    """It acts greedily if it has preferences, and otherwise as it did in training."""
-    situation, scores = one.task.situation(), np.zeros(one.task.max_legal)
+    situation, players = one.task.situation(), [Player.of(learner, one.task) for learner in one.learners]
     one.env.reset(situation)
     frames = [one.env.picture()]
     while not situation.terminal and len(frames) <= min(most, one.task.max_steps or most):
-        learner = one.learners[situation.seat if one.learners[1:] else 0]
-        if learner.has_preferences:
-            learner.preferences(situation, scores)
-            action = situation.legal[scores[: situation.n].argmax()]
-        else:
-            action = learner.act(situation)
-        one.env.step(int(action), situation)
+        one.env.step(players[situation.seat if players[1:] else 0].choose(situation), situation)
         frames.append(one.env.picture())
     return frames
 

@@ -1,10 +1,10 @@
 """Everything that a plugin imports."""
 
-from rlframe.api.algorithm import Algorithm, Learner, Planner
+from rlframe.api.algorithm import Algorithm, Learner, Planner, Player
 from rlframe.api.arrays import Bools, Floats, Ints, Observation
 from rlframe.api.component import Component, ParameterError, code_of, descendants, parameter, parts, set_up, state
 from rlframe.api.drawing import Shape
-from rlframe.api.environment import Environment, ModelEnvironment
+from rlframe.api.environment import Environment, Game, ModelEnvironment
 from rlframe.api.executor import Executor, Link
 from rlframe.api.experience import NO_ACTION, Clock, Diverged, Situation, Transition
 from rlframe.api.hooks import API_VERSION, hookimpl
@@ -40,6 +40,7 @@ from rlframe.api.task import (
     FINITE_STATES,
     LINEAR,
     MODEL,
+    PLAYABLE,
     PROBABILITIES,
     RULES,
     TRACES,
@@ -50,7 +51,7 @@ from rlframe.api.task import (
     Task,
 )
 from rlframe.api.values import Approximator, Features, Sparse, SparseTrace, Trace
-from rlframe.api.vectors import add_scaled, dot
+from rlframe.api.vectors import add_rows, add_scaled, dot
 from rlframe.api.wrapper import Wrapper
 from rlframe.errors import RlframeError, printable, suggest
 
@@ -65,6 +66,7 @@ __all__ = [
     "LINEAR",
     "MODEL",
     "NO_ACTION",
+    "PLAYABLE",
     "PROBABILITIES",
     "RULES",
     "TRACES",
@@ -90,6 +92,7 @@ __all__ = [
     "Features",
     "Figure",
     "Floats",
+    "Game",
     "ImportanceRatio",
     "Ints",
     "Learner",
@@ -101,6 +104,7 @@ __all__ = [
     "Observation",
     "ParameterError",
     "Planner",
+    "Player",
     "Policy",
     "Rate",
     "RlframeError",
@@ -124,6 +128,7 @@ __all__ = [
     "ValueLearner",
     "Watched",
     "Wrapper",
+    "add_rows",
     "add_scaled",
     "code_of",
     "descendants",

@@ -64,6 +64,10 @@ class Learner(Algorithm):
         """The approximator that its policy reads to compare actions, if there is one."""
         return None
 
+    def best_is_greedy(self) -> bool:
+        """Whether it is tried out by its highest preferences, and not by its own `act`."""
+        return self.learns and self.has_preferences and getattr(getattr(self, "policy", None), "explores", True)
+
     def begin(self) -> None:
         """Forget whatever belongs to the last episode."""
 
@@ -81,6 +85,24 @@ class Learner(Algorithm):
     def preferences(self, situation: Situation, out: Floats) -> None:
         """Score `situation.legal[i]` in `out[i]`, if `has_preferences`. The greedy policy takes the highest."""
         raise NotImplementedError
+
+
+@attrs.define
+class Player:
+    """A learner that acts as well as it can, and does not learn."""
+
+    learner: Learner
+    scores: Floats | None
+
+    @classmethod
+    def of(cls, learner: Learner, task: Task) -> "Player":
+        return cls(learner, np.zeros(task.max_legal) if learner.best_is_greedy() else None)
+
+    def choose(self, situation: Situation) -> int:
+        if self.scores is None:
+            return self.learner.act(situation)
+        self.learner.preferences(situation, self.scores)
+        return int(situation.legal[self.scores[: situation.n].argmax()])
 
 
 @attrs.define

@@ -52,6 +52,30 @@ class Environment(Component):
         """The rules of a task that declares `afterstates`. They may be asked for before `setup`."""
         raise NotImplementedError
 
+    def playable(self) -> "Game":
+        """The game behind the task, if it provides `PLAYABLE`. Called before `setup`."""
+        raise NotImplementedError
+
+
+@attrs.frozen
+class Game:
+    """A zero-sum game as a person plays it in a terminal. `env` has two seats, and the agent usually takes `seat`."""
+
+    env: Environment
+    seat: int = 1
+
+    def board(self, situation: Situation) -> str:
+        """The position as text, which also shows how the places in a move are named."""
+        raise NotImplementedError
+
+    def notation(self, situation: Situation, action: int) -> str:
+        raise NotImplementedError
+
+    def meant(self, situation: Situation, typed: str) -> list[int]:
+        """The legal actions that a person may mean."""
+        legal: list[int] = situation.legal[: situation.n].tolist()
+        return [action for action in legal if self.notation(situation, action).lower() == typed.lower()]
+
 
 @attrs.define
 class ModelEnvironment(Environment):

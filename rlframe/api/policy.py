@@ -17,6 +17,8 @@ class Policy(Component):
     """Pulls whatever values it wants from the approximator."""
 
     kind: ClassVar[str] = "policy"
+    # False for one that already plays its best, such as a search, and so is kept when an agent is tried out.
+    explores: ClassVar[bool] = True
 
     def choose(self, values: Approximator, situation: Situation) -> int:
         """One of the legal actions of a situation that is not terminal."""

@@ -34,3 +34,7 @@ class Rules:
     def resolve(self, after: Afterstate, outcome: int, out: Situation) -> tuple[float, float]:
         """Write the situation that an outcome leads to. Return the rest of the reward, and the discount."""
         raise NotImplementedError
+
+    def quiet(self, after: Afterstate) -> bool:
+        """Whether a search may stop at an afterstate, as it should not in the middle of an exchange."""
+        return True

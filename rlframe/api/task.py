@@ -32,6 +32,7 @@ BINARY = Capability("binary features")
 LINEAR = Capability("values that are linear in their weights")
 WEIGHTS = Capability("a vector of weights")
 DRAWING = Capability("a picture of its state")
+PLAYABLE = Capability("a game that a person can play")
 PROBABILITIES = Capability("action probabilities")
 
 

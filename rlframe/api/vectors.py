@@ -5,7 +5,7 @@ The engine compiles loops in place of these, with the same order of operations.
 
 import numpy as np
 
-from rlframe.api.arrays import Floats
+from rlframe.api.arrays import Floats, Ints
 
 
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:
@@ -13,6 +13,18 @@ def add_scaled(target: Floats, factor: float, source: Floats) -> None:
     if source.size != target.size:
         raise ValueError("the vectors differ in length")
     target += factor * source
+
+
+def add_rows(target: Floats, rows: Floats, levels: Floats, indices: Ints | None) -> None:
+    """target += levels[i] * row indices[i], or row i with no indices, for each i in turn.
+
+    `rows` is a flattened matrix whose rows are as long as the target, which it does not overlap.
+    """
+    matrix = rows.reshape(-1, target.size)
+    chosen = np.arange(levels.size) if indices is None else indices
+    if chosen.size != levels.size or not np.all((chosen >= 0) & (chosen < len(matrix))):
+        raise IndexError("there is not a row for each level")
+    target[:] = np.add.accumulate(np.vstack([target, levels[:, None] * matrix[chosen]]))[-1]
 
 
 def dot(left: Floats, right: Floats) -> float:

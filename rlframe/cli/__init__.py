@@ -1,6 +1,6 @@
 """The command line."""
 
-from rlframe.cli import authoring
+from rlframe.cli import authoring, playing
 from rlframe.cli.commands import main
 
-__all__ = ["authoring", "main"]
+__all__ = ["authoring", "main", "playing"]

@@ -1,4 +1,4 @@
-"""Raises where Python's `math` and `int` do. Numba's return NaN, infinity or any number."""
+"""Python's `math` and `int`, where Numba's differ: they return NaN, infinity or any number in place of raising."""
 
 import math
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.extending import intrinsic, overload_method
 
 from rlframe.engine.faults import Inexact
 
@@ -52,3 +53,13 @@ def check_math(context: Any, builder: Any, function: object, inputs: list[Any], 
             overflowed = builder.and_(finite, builder.fcmp_ordered("!=", first, DOUBLE(0.0)))
             raise_if(context, builder, overflowed, OverflowError, "math range error")
         raise_if(context, builder, finite, ValueError, "math domain error")
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def set_bits(typing_context: Any, number: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@overload_method(types.Integer, "bit_count", strict=False, jit_options={"forceinline": True})  # type: ignore[untyped-decorator]
+def bit_count(number: Any) -> Any:
+    return None if number == types.uint64 else lambda number: set_bits(abs(number))

@@ -32,6 +32,19 @@ INLINED = {**OPTIONS, "forceinline": True}
 CONSTANTS = (bool, int, float, str, tuple, np.ndarray)
 
 
+def may_recur(thing: Any, callers: tuple[FunctionType, ...]) -> bool:
+    """Whether a helper may lead to a recursive call, and so cannot be inlined."""
+    function = thing.py_func if isinstance(thing, numba.core.dispatcher.Dispatcher) else thing
+    if not isinstance(function, FunctionType):
+        return isinstance(thing, ModuleType) and thing not in (math, np)
+    named = (function.__globals__.get(name) for name in names_in(function.__code__))
+    return (
+        function in callers
+        or bool(function.__closure__)
+        or any(may_recur(other, (*callers, function)) for other in named)
+    )
+
+
 class Copier:
     """Copies functions for one shape, with the plain helpers that they call made compilable too."""
 
@@ -54,14 +67,8 @@ class Copier:
         # Symbols are named after this, and cached libraries from different processes must not clash.
         copied.__qualname__ = f"{function.__name__}_{self.shape.key}"
         if owner is None:
-            # One that calls another may be recursive, and then cannot be inlined.
-            calls_helpers = any(
-                isinstance(scope.get(name), FunctionType | ModuleType) and scope[name] not in (math, np)
-                for name in names_in(code)
-            )
-            self.helpers[function] = numba.njit(no_cpython_wrapper=True, **OPTIONS if calls_helpers else INLINED)(
-                copied
-            )
+            options = OPTIONS if may_recur(function, ()) else INLINED
+            self.helpers[function] = numba.njit(no_cpython_wrapper=True, **options)(copied)
         names = names_in(code)
         scope |= {name: self.adapt(scope[name], names) for name in names if name in scope}
         return copied

@@ -3,11 +3,33 @@
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
+
+# Past so many instructions, with its callees', a call costs little beside the work, and a copy in every caller costs
+# seconds of compiling. LLVM still inlines such a method if it has only one caller.
+LARGE = 8000
+inlined_sizes: dict[str, int] = {}
+
+
+def inlined_size(function: Any) -> int:
+    return sum(
+        inlined_sizes.get(getattr(step.callee, "name", ""), 1) if isinstance(step, ir.CallInstr) else 1
+        for block in function.blocks
+        for step in block.instructions
+    )
 
 
 class Fragment(JITCodeLibrary):  # type: ignore[misc]
-    """The plain IR of a method that is only ever inlined."""
+    """The plain IR of a method, which is optimised only as a part of a `Whole`."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.blocks and "alwaysinline" in function.attributes:
+                if (size := inlined_size(function)) > LARGE:
+                    function.attributes.discard("alwaysinline")
+                inlined_sizes[function.name] = 1 if size > LARGE else size
+        super().add_ir_module(module)
 
     def add_llvm_module(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -39,6 +61,12 @@ class Whole(JITCodeLibrary):  # type: ignore[misc]
         visit(self)
         self._linking_libraries = [library for library in reversed(callees_first) if library is not self]
         super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name in inlined_sizes and not function.is_declaration:
+                function.linkage = "internal"
+        super()._optimize_final_module()
 
 
 def library_for(state: Any) -> Any:

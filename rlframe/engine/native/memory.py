@@ -20,3 +20,9 @@ def distinguish(builder: Any, access: Any, region: str) -> Any:
     tag = node([region, node(["rlframe"]), WORD(0)])
     access.set_metadata("tbaa", node([tag, tag, WORD(0)]))
     return access
+
+
+def a_length(builder: Any, word: Any) -> Any:
+    """A loaded word is not negative, so a loop up to it needs no bounds checks."""
+    word.set_metadata("range", builder.module.add_metadata([WORD(0), WORD(2**56)]))
+    return word

@@ -12,7 +12,7 @@ from numba.extending import box, infer_getattr, models, register_model
 from numba.np.arrayobj import populate_array
 
 from rlframe.engine.native import pcg
-from rlframe.engine.native.memory import WORD, distinguish, invariant
+from rlframe.engine.native.memory import WORD, a_length, distinguish, invariant
 from rlframe.engine.shapes import GENERATORS, SCALARS, Array, Group, Kind, Opaque, Shape, Text, guarded_fields, width
 
 PLAIN = {
@@ -124,7 +124,7 @@ class Block:
     def read_array(self, typ: Any, offset: int) -> Any:
         array = self.context.make_array(typ)(self.context, self.builder)
         itemsize = WORD(self.context.get_abi_sizeof(self.context.get_data_type(typ.dtype)))
-        extents = [self.fixed(offset + 2 + axis) for axis in range(typ.ndim)]
+        extents = [a_length(self.builder, self.fixed(offset + 2 + axis)) for axis in range(typ.ndim)]
         strides: list[Any] = []
         stride = itemsize
         for extent in reversed(extents):

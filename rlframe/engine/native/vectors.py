@@ -1,15 +1,32 @@
-"""The loops behind `rlframe.api.vectors`. With the lengths known to be equal, LLVM drops the bounds checks."""
+"""The native forms of `rlframe.api.vectors`."""
 
 from typing import Any
 
-from rlframe.api import Floats, vectors
+from rlframe.api import Floats, Ints, vectors
+from rlframe.engine.native.lanes import add_matrix_rows, add_vector
 
 
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:
     if source.size != target.size:
         raise ValueError("the vectors differ in length")
-    for i in range(target.size):
-        target[i] += factor * source[i]
+    add_vector(target, factor, source)
+
+
+def has_rows(rows: int, levels: int, indices: Ints | None) -> bool:
+    if indices is None:
+        return levels <= rows
+    inside = indices.size == levels
+    for index in indices:
+        inside &= 0 <= index < rows
+    return inside
+
+
+def add_rows(target: Floats, rows: Floats, levels: Floats, indices: Ints | None) -> None:
+    if rows.size % target.size:
+        raise ValueError("the rows are not as long as the target")
+    if not has_rows(rows.size // target.size, levels.size, indices):
+        raise IndexError("there is not a row for each level")
+    add_matrix_rows(target, rows, levels, indices)
 
 
 def dot(left: Floats, right: Floats) -> float:
@@ -27,4 +44,4 @@ def dot(left: Floats, right: Floats) -> float:
     return total
 
 
-LOOPS: dict[object, Any] = {vectors.add_scaled: add_scaled, vectors.dot: dot}
+LOOPS: dict[object, Any] = {vectors.add_rows: add_rows, vectors.add_scaled: add_scaled, vectors.dot: dot}
