@@ -56,6 +56,11 @@ class Mlp(Approximator):
     features: Features = parameter("inputs()", help="The net's inputs.")
     initial: float = parameter(0.0, help="The outputs' first bias: if they are linear, every value before learning.")
     output: Literal["linear", "sigmoid", "tanh"] = parameter("linear", help="The output units' function.")
+    max_step: float | None = parameter(
+        None,
+        above=0,
+        help="Limits alpha times the error in a one-step update, so that a rare huge one cannot wreck it.",
+    )
     # [nets, weights]. Layer k is a row of weights for each unit before it, and then its biases, from `starts[k]` on.
     weights: Floats = state()
     starts: Ints = state()
@@ -129,13 +134,18 @@ class Mlp(Approximator):
 
     def backward(self, net: Floats, output: int, target: Floats, amount: float) -> None:
         """After `forward`: target += amount times the gradient of an output. The target may be the net itself."""
-        x, last = self.x, self.widths.size - 1
+        last = self.widths.size - 1
         if self.output != "linear":
             level = self.outputs[last, output]
             amount *= level * (1.0 - level) if self.output == "sigmoid" else 1.0 - level * level
         for unit in range(self.widths[last]):
             self.slopes[last, unit] = amount if unit == output else 0.0
-        for layer in range(last, -1, -1):
+        self.propagate(net, target)
+
+    def propagate(self, net: Floats, target: Floats) -> None:
+        """Carry the last layer's `slopes` back."""
+        x = self.x
+        for layer in range(self.widths.size - 1, -1, -1):
             slopes = self.slopes[layer, : self.widths[layer]]
             add_scaled(self.row(target, layer, -1), 1.0, slopes)
             for i in range(self.widths[layer - 1] if layer else x.n):
@@ -169,6 +179,8 @@ class Mlp(Approximator):
         self.backward(self.weights[net], output, target[net], amount)
 
     def move(self, obs: Observation, action: int, step: float) -> None:
+        if self.max_step is not None and math.isfinite(step):
+            step = min(max(step, -self.max_step), self.max_step)
         self.add_gradient(obs, action, self.weights, step)
 
     def flat_weights(self) -> Floats:

@@ -126,9 +126,7 @@ class Checkers(Environment):
     example = "checkers(opening = 4)"
     provides = (DRAWING, PLAYABLE)
 
-    opening: int = parameter(
-        0, at_least=0, at_most=10, help="How many plies are made at random before the game starts."
-    )
+    opening: int = parameter(0, at_least=0, at_most=8, help="How many plies are made at random before the game starts.")
     draw_after: int = parameter(80, at_least=1, help="So many plies with no capture and no man's move are a draw.")
     laws: CheckersRules = state()
     board: Floats = state()

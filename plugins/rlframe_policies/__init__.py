@@ -3,7 +3,7 @@
 from rlframe.api import Component, hookimpl
 from rlframe_policies.alpha_beta import AlphaBeta
 from rlframe_policies.fixed import Fixed, Uniform
-from rlframe_policies.greedy import EpsilonGreedy, Greedy, Softmax
+from rlframe_policies.greedy import EpsilonGreedy, Greedy, SampledGreedy, Softmax
 from rlframe_policies.lookahead import Lookahead
 from rlframe_policies.schedules import (
     Constant,
@@ -26,6 +26,7 @@ __all__ = [
     "Lookahead",
     "PolynomialDecay",
     "SampleAverage",
+    "SampledGreedy",
     "Softmax",
     "Uniform",
 ]
@@ -33,5 +34,14 @@ __all__ = [
 
 @hookimpl
 def rlframe_components() -> list[type[Component]]:
-    policies: list[type[Component]] = [AlphaBeta, EpsilonGreedy, Fixed, Greedy, Lookahead, Softmax, Uniform]
+    policies: list[type[Component]] = [
+        AlphaBeta,
+        EpsilonGreedy,
+        Fixed,
+        Greedy,
+        Lookahead,
+        SampledGreedy,
+        Softmax,
+        Uniform,
+    ]
     return [*policies, Constant, ExponentialDecay, InverseTime, LinearDecay, PolynomialDecay, SampleAverage]

@@ -11,6 +11,7 @@ from rlframe.api import (
     Approximator,
     Diverged,
     Floats,
+    Ints,
     Policy,
     Rate,
     Situation,
@@ -89,6 +90,38 @@ class EpsilonGreedy(Greedy):
         epsilon = self.epsilon.in_state(values, situation)
         for i in range(situation.n):
             out[i] = epsilon / situation.n + (1.0 - epsilon) * out[i]
+
+
+@attrs.define
+class SampledGreedy(Policy):
+    """The best of a random sample of the legal actions, which saves time where they are many. It may also explore."""
+
+    example = "sampled_greedy(sample = 2, epsilon = 0.1)"
+    needs = (ACTION_VALUES,)
+
+    sample: int = parameter(10, at_least=1, help="The most actions that are valued.")
+    epsilon: Rate = parameter(0.0, at_least=0, at_most=1, help="The probability of acting at random.")
+    rng: np.random.Generator = state()
+    actions: Ints = state()
+
+    def setup(self, task: Task, rng: np.random.Generator) -> None:
+        self.rng, self.actions = rng, np.zeros(task.max_legal, np.int64)
+
+    def choose(self, values: Approximator, situation: Situation) -> int:
+        actions, n = self.actions, situation.n
+        if self.rng.random() < self.epsilon.in_state(values, situation):
+            return int(situation.legal[pick(self.rng, n)])
+        for i in range(n):
+            actions[i] = situation.legal[i]
+        chosen, best = actions[0], -math.inf
+        for left in range(n, max(n - self.sample, 0), -1):
+            place = pick(self.rng, left)
+            action, actions[place] = actions[place], actions[left - 1]
+            if (value := values.value(situation.obs, action)) > best:
+                chosen, best = action, value
+        if not math.isfinite(best):
+            raise Diverged
+        return int(chosen)
 
 
 @attrs.define

@@ -9,11 +9,13 @@ from rlframe_reports.comparisons import HeatMap, PerformanceProfile, Sensitivity
 from rlframe_reports.curve import LearningCurve
 from rlframe_reports.state_value import StateValue
 from rlframe_reports.surfaces import CostToGo, LearnedFunction
+from rlframe_reports.trained import AgentFigure
 from rlframe_reports.transition_graph import TransitionGraph
 from rlframe_reports.value_map import ValueMap
 from rlframe_reports.value_profile import ValueProfile
 
 __all__ = [
+    "AgentFigure",
     "Animation",
     "BackupDiagram",
     "BlackjackMap",
@@ -33,4 +35,4 @@ __all__ = [
 
 @hookimpl
 def rlframe_components() -> list[type[Component]]:
-    return [globals()[name] for name in __all__]
+    return [globals()[name] for name in __all__ if name != "AgentFigure"]

@@ -19,6 +19,8 @@ class Environment(Component):
     """Writes situations and pays rewards. The loop works out discounts, and refuses illegal actions."""
 
     kind: ClassVar[str] = "environment"
+    # Array fields that are stored at the end of a run, and that a figure of the trained agent gets back.
+    keeps: ClassVar[tuple[str, ...]] = ()
 
     def describe(self) -> Task:
         """The spaces and other facts. Called once for many runs and on another instance, so it sets no state."""

@@ -1,7 +1,7 @@
 """Measuring runs and drawing them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 import numpy as np
@@ -163,6 +163,7 @@ class Agent:
 
     label: str
     load: Callable[[int], Trained | None]
+    runs: int = 1
 
 
 @attrs.frozen
@@ -193,3 +194,7 @@ class Figure(Component):
     def animation(self) -> bytes | None:
         """An SVG that the page shows in place of the drawing."""
         return None
+
+    def table(self) -> list[dict[str, Any]]:
+        """Rows that are saved as CSV beside the drawing, each with the same columns."""
+        return []

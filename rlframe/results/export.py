@@ -1,5 +1,6 @@
 """Results as CSV and LaTeX."""
 
+import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,15 @@ def as_text(column: Any) -> Any:
     return pc.if_else(
         pc.match_substring_regex(column, r"^(\s*[=+\-@]|[\t\r])"), pc.binary_join_element_wise("'", column, ""), column
     )
+
+
+def safe(table: Any) -> Any:
+    return pa.table([as_text(column) for column in table.columns], table.column_names)
+
+
+def csv_of(rows: list[dict[str, Any]]) -> bytes:
+    pyarrow.csv.write_csv(safe(pa.Table.from_pylist(rows)), file := io.BytesIO())
+    return file.getvalue()
 
 
 def metric_rows(stored: Stored) -> Iterator[tuple[np.ndarray, list[Any]]]:
@@ -90,11 +100,7 @@ def export(results: Results, path: Path, table: str | None = None) -> None:
     """`table` is "metrics", "summary" or "values". By default it is the metrics, if there are any."""
     refuse_other_file(path, ".csv")
     table = table or ("metrics" if any(entry.metrics for entry in results.manifest.entries) else "values")
-    if table == "summary":
-        summary = results.table()
-        pieces = iter([pa.table([as_text(column) for column in summary.columns], summary.column_names)])
-    else:
-        pieces = long_tables(results, table)
+    pieces = iter([safe(results.table())]) if table == "summary" else long_tables(results, table)
     if (first := next(pieces, None)) is None:
         raise RlframeError(f"the results in `{results.folder}` hold no {table}")
     with writing(path) as draft, pyarrow.csv.CSVWriter(draft, first.schema) as writer:

@@ -27,6 +27,7 @@ from rlframe.errors import RlframeError, Unavailable, printable
 from rlframe.registry.descriptions import described
 from rlframe.registry.frames import describe_failure
 from rlframe.results.claims import Judge, is_aggregate
+from rlframe.results.export import csv_of
 from rlframe.results.manifest import Plot, read_query
 from rlframe.results.results import Results
 from rlframe.results.stored import Stored
@@ -106,7 +107,9 @@ class Painter:
             return Solutions(tuple(every[index].solution() for index in items))
         if view == Agents.__name__:
             points = (every[index] for index in items)
-            return Agents(tuple(Agent(one.entry.title, functools.partial(self.revive, one)) for one in points))
+            return Agents(
+                tuple(Agent(one.entry.title, functools.partial(self.revive, one), one.runs.size) for one in points)
+            )
         return Curves(tuple(every[index].curve(*rest) for index, *rest in items))
 
     def score(self, agent: str, point: dict[str, Any], numbers: dict[str, float], written: dict[str, Any]) -> Score:
@@ -128,7 +131,8 @@ class Painter:
             if plot.automatic and not any(np.isfinite(line.values).any() for line in lines):
                 return None
             figure = description.build()
-            return Picture(plot.text, description.name, figure.caption(), render(figure), figure.animation())
+            files = render(figure) | ({"csv": csv_of(rows)} if (rows := figure.table()) else {})
+            return Picture(plot.text, description.name, figure.caption(), files, figure.animation())
         except (RlframeError, ParameterError) as error:
             return Picture(plot.text, problem=error.args[0])
         except Exception as error:

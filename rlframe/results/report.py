@@ -12,7 +12,7 @@ from rlframe.results.results import Results
 from rlframe.results.store import FIGURES, REPORT, TABLES, writing
 from rlframe.results.summary import as_text, caption
 
-FIGURE_FILE = re.compile(r"\d\d+-\w+\.(pdf|png|svg)")
+FIGURE_FILE = re.compile(r"\d\d+-\w+\.(csv|pdf|png|svg)")
 
 
 def filled(template: str, results: Results, **more: Any) -> str:

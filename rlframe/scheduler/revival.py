@@ -42,5 +42,7 @@ def revive(registry: Registry, stored: Stored, number: int) -> Trained | None:
             learned.restore(approximator, path, state)
     except Unstorable as reason:
         raise RlframeError(f"`{stored.entry.title}` cannot be loaded: {reason}") from None
+    for name in run.loop.env.keeps:
+        setattr(run.loop.env, name, state[f"kept.{name}"].copy())
     run.task.clock.steps, run.task.clock.episodes = int(state["steps"]), int(state["episodes"])
     return Trained(run.loop.env, learners, run.task)

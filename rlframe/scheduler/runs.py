@@ -154,6 +154,7 @@ class Run:
         if isinstance(loop, Interaction):
             record.state["cut_off"] = loop.cut_off
             record.learned.update(learned.capture(seat.learner for seat in loop.seats))
+            record.learned.update({f"kept.{name}": getattr(loop.env, name) for name in loop.env.keeps})
             self.add_metrics(loop, record)
         return record
 

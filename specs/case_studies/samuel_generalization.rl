@@ -9,7 +9,6 @@ let games   = 400
 let search  = alpha_beta(depth = 4, direction = 0.999)
 let counter = play(afterstates(scoring_polynomial(zeros())), policy = search)
 let score   = (1 + mean(samuel.test.return)) / 2
-let goal    = 0.65
 
 agent samuel = samuel_generalization(
   alpha = linear_decay(start = 0.001, end = 0, episodes = episodes), policy = search,
@@ -20,4 +19,4 @@ measure test = evaluate(episodes = games, every = episodes, env = against(env, o
 plot curve(length, smooth = 20)
 plot animation(samuel, rate = 2, steps = 40)
 show score
-expect median(score) >= goal
+expect median(score) >= 0.65

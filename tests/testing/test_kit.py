@@ -15,7 +15,9 @@ from rlframe_physics import MountainCar
 from rlframe_policies import Uniform
 
 BUILT_INS = [
-    one for one in registry().installed() if one.package == "rlframe" and one.cls.kind not in ("figure", "executor")
+    one
+    for one in registry().installed()
+    if one.package == "rlframe" and one.cls.kind not in ("figure", "executor", "problems")
 ]
 
 
