@@ -38,11 +38,11 @@ class JobShop(Environment):
     another pool. Back at a schedule that it has seen, an attempt must try another repair.
 
     The signals are the `rdf` and the `makespan` of the episode's best schedule, and whether it found one: `solved`.
-    If not, they count the first length plus all the durations. A run keeps its best schedule of each problem for `gantt`.
+    If not, they count the first length plus all the durations. A run keeps each problem's best for `gantt`.
     """
 
     example = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
-    keeps = ("best", "best_lengths")
+    keeps = ("best", "best_lengths", "names")
 
     problems: Problems = parameter("payload_problems()", help="What to schedule.")
     repairs: int | None = parameter(
@@ -58,6 +58,8 @@ class JobShop(Environment):
     bank: Floats = state()
     best: Floats = state()
     best_lengths: Floats = state()
+    # The code points of their names, with a 0 between two. A results folder's copies of files have other names.
+    names: Ints = state()
     current: Floats = state()
     after: Afterstate = state()
     # For each repair of this attempt: a hash of the schedule, and the action.
@@ -93,7 +95,9 @@ class JobShop(Environment):
         return RepairRules.for_task(task)
 
     def setup(self, task: Task, rng: np.random.Generator) -> None:
-        rows = [packed(problem, number) for number, problem in enumerate(self.problems.load())]
+        problems = self.problems.load()
+        rows = [packed(problem, number) for number, problem in enumerate(problems)]
+        self.names = np.array([ord(letter) for letter in "\0".join(problem.name for problem in problems)], np.int64)
         width = max(row.size for row in rows)
         self.bank = np.array([np.pad(row, (0, width - row.size)) for row in rows])
         self.best, self.best_lengths = np.zeros_like(self.bank), np.full(len(rows), math.inf)

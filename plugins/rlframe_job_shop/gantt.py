@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rlframe.api import Agents, Figure, ParameterError, Task, parameter
+from rlframe.api import Agents, Figure, ParameterError, Task, parameter, printable
 from rlframe_job_shop.environment import JobShop
 from rlframe_job_shop.layout import SCHEDULES, needs_of
 from rlframe_job_shop.problem import Problem
@@ -57,7 +57,11 @@ class Gantt(Figure):
         problems = None
         for agent, run in ((item, run) for item in self.agent.items for run in range(item.runs)):
             if (one := agent.load(run)) and isinstance(env := one.env, JobShop):
-                if (own := env.problems.load()) != (problems := problems or own):
+                names = printable("".join(map(chr, env.names)).replace("\n", " ").replace("\0", "\n")).split("\n")
+                own = [
+                    attrs.evolve(problem, name=name) for problem, name in zip(env.problems.load(), names, strict=True)
+                ]
+                if own != (problems := problems or own):
                     raise ParameterError("agent", "these agents have different problems, so select one sweep point")
                 for number, length in enumerate(env.best_lengths):
                     if length < (found[number][1].length if number in found else float("inf")):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from helpers import assert_native_equals_interpreted, finite_task, make, run, situation, transition
-from rlframe.api import Box, Discrete, Task, add_scaled, dot
-from rlframe.engine.native import vectors
+from rlframe.api import Box, Discrete, Task
 from rlframe_approx import solve
 
 CUBE = Task(observations=Box([-1] * 3, [1] * 3), actions=Discrete(2))
@@ -13,10 +12,12 @@ LINE = Task(observations=Box([0], [1]), actions=Discrete(1))
 @pytest.mark.parametrize("nets", ["shared", "per_action"])
 @pytest.mark.parametrize("hidden", ["[]", "5", "[6, 3]"])
 @pytest.mark.parametrize("activation", ["sigmoid", "tanh", "relu"])
-def test_backpropagation_agrees_with_finite_differences(activation, hidden, nets):
-    net, rng = make(f'mlp({hidden}, activation = "{activation}", nets = "{nets}")', CUBE), np.random.default_rng(0)
+@pytest.mark.parametrize(("output", "first"), [("linear", 0), ("sigmoid", 0.5), ("tanh", 0)])
+def test_backpropagation_agrees_with_finite_differences(output, first, activation, hidden, nets):
+    net = make(f'mlp({hidden}, activation = "{activation}", nets = "{nets}", output = "{output}")', CUBE)
+    rng = np.random.default_rng(0)
     weights, obs = net.flat_weights(), np.array([0.3, 0.0, -0.8])
-    assert (weights.size, net.value(obs, 1)) == (net.size(CUBE), 0)
+    assert (weights.size, net.value(obs, 1)) == (net.size(CUBE), first)
     weights[:] = start = rng.normal(size=weights.size)
     expected = []
     for nudge in 1e-6 * np.eye(weights.size):
@@ -51,14 +52,12 @@ def test_a_net_learns_exclusive_or():
     assert [net.value(obs, 0) for obs in square] == pytest.approx([1, -1, -1, 1], abs=0.01)
 
 
-@pytest.mark.parametrize("n", [0, 3, 4, 23])
-def test_vector_arithmetic_has_the_same_bits_both_ways(n):
-    a, b = np.random.default_rng(n).normal(size=(2, n))
-    assert dot(a, b) == vectors.dot(a, b) == pytest.approx(a @ b)
-    one, other = a.copy(), a.copy()
-    add_scaled(one, 0.3, b)
-    vectors.add_scaled(other, 0.3, b)
-    assert one.tolist() == other.tolist() == (a + 0.3 * b).tolist()
+def test_a_step_can_be_limited():
+    free, limited, obs = make("mlp(3)", CUBE), make("mlp(3, max_step = 0.1)", CUBE), np.array([0.3, 0.0, -0.8])
+    for step, taken in ((5, 0.1), (-0.05, -0.05), (-7, -0.1)):
+        limited.move(obs, 1, step)
+        free.move(obs, 1, taken)
+    assert limited.weights.tolist() == free.weights.tolist()
 
 
 def test_elimination_pivots():

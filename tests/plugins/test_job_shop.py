@@ -290,3 +290,10 @@ def test_the_report_has_the_best_schedule_as_csv():
     wanted = [("'=a", "0", "2", "1"), ("b", "2", "7", "1"), ("c", "2", "6", "1"), ("d", "6", "7", "")]
     assert [(row["task"], row["start"], row["end"], row["pool"]) for row in table] == wanted
     assert "01-gantt.csv" in Path("out/report.html").read_text()
+
+
+def test_a_schedule_bears_its_files_name():
+    write("mill.txt", JOBS)
+    spec = write("s.rl", 'env = job_shop(or_library("mill.txt"))\nepisodes = 1\nagent a = play()\nplot gantt(a)')
+    assert cli("run", spec, "--out", "out", "--interpret", "--jobs", "1", "--executor", "threads").status == 0
+    assert Path("out/figures/01-gantt.csv").read_text().count('"mill.txt"') == 4

@@ -91,3 +91,18 @@ def test_a_search_needs_rules_and_minimax_no_chance():
     assert "needs rules" in errors("env = cliff_walking()\nepisodes = 1\nagent a = q_learning(policy = lookahead())")
     with pytest.raises(Exception, match="cannot search a task with chance"):
         run("env = backgammon()\nepisodes = 1\nagent a = play(policy = alpha_beta(2))")
+
+
+def test_with_one_reply_each_side_answers_greedily():
+    env, task = game('tic_tac_toe("self")')
+    values, policy = noisy_values(task), make("lookahead(3, replies = 1)", task)
+
+    def line(now, action, depth):
+        after, child = task.afterstate(), task.situation()
+        if task.rules.after(now.obs, action, after) or after.terminal or depth == 1:
+            return values.value(now.obs, action)
+        task.rules.resolve(after, 0, child)
+        return -line(child, child.legal[np.argmax(expectimax(task, values, child, 1))], depth - 1)
+
+    for now in positions(env, task, 30):
+        assert line(now, policy.choose(values, now), 3) == max(line(now, action, 3) for action in now.legal[: now.n])

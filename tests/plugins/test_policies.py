@@ -94,3 +94,11 @@ def test_a_policys_schedule_counts_the_visits_to_the_state():
 def test_a_fixed_policy_is_checked_against_the_model(actions, message):
     env = 'env = mdp([("a", "x", "b", 1, 0), ("b", "x", "a", 1, 0), ("b", "y", "a", 1, 0)])'
     assert message in errors(f"{env}\nsteps = 1\nagent p = td(policy = fixed({actions}))")
+
+
+def test_the_best_of_a_sample_is_chosen_as_often_as_it_is_the_best_of_a_pair():
+    task = finite_task(1, 4)
+    values, policy = make("table()", task), make("sampled_greedy(sample = 2, epsilon = 0.2)", task)
+    values.weights[0] = [3, 0, 2, 1]
+    counts = np.bincount([policy.choose(values, situation(task, 0)) for _ in range(4000)])
+    assert counts / 4000 == pytest.approx(0.05 + 0.8 * np.array([3, 0, 2, 1]) / 6, abs=0.025)
