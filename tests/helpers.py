@@ -166,3 +166,13 @@ def outcomes(task, state, action):
         key = task.states.label(model.successor[i]), model.reward[i]
         found[key] = found.get(key, 0) + model.probability[i]
     return found
+
+
+def random_play(env, count, seed=0):
+    """The situations that random actions meet, from one episode into the next. It is one buffer."""
+    now, rng = env.describe().situation(), np.random.default_rng(seed)
+    for _ in range(count):
+        if now.terminal:
+            env.reset(now)
+        yield now
+        env.step(int(now.legal[rng.integers(now.n)]), now)

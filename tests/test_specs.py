@@ -17,7 +17,7 @@ SHORT = {
         "td_gammon_3": ("episodes=1 runs=1", "", "mean(deep.length) > 10"),
     },
     "samuel_generalization": {
-        "samuel_generalization": ("episodes=100 runs=1 games=60", "animation", "score > 0.55"),
+        "samuel_generalization": ("episodes=400 runs=1 games=100", "animation", "score > 0.55"),
     },
     "samuel_rote": {"samuel_rote": ("episodes=400 runs=1 games=300", "", "mean(samuel.test.return, last = 1) > 0")},
     "elevator": {

@@ -1,7 +1,7 @@
 """Approximators."""
 
 from rlframe.api import Component, hookimpl
-from rlframe_approx.afterstates import Afterstates
+from rlframe_approx.afterstates import Afterstates, require_states
 from rlframe_approx.averagers import LocallyWeighted, NearestNeighbour
 from rlframe_approx.gauss import solve
 from rlframe_approx.linear import Linear
@@ -18,6 +18,7 @@ __all__ = [
     "Prior",
     "Table",
     "Zeros",
+    "require_states",
     "sigmoid",
     "solve",
 ]

@@ -8,6 +8,7 @@ from rlframe.api import (
     Afterstate,
     Approximator,
     Observation,
+    ParameterError,
     Rules,
     Sparse,
     Task,
@@ -16,6 +17,12 @@ from rlframe.api import (
     parameter,
     state,
 )
+
+
+def require_states(task: Task) -> None:
+    """For the `check` of an approximator that cannot tell actions apart."""
+    if task.actions.n > 1:
+        raise ParameterError("", "this holds the values of states, not of actions", help="put it in `afterstates(..)`")
 
 
 @attrs.define

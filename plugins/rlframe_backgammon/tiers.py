@@ -11,7 +11,6 @@ from rlframe.api import (
     Discrete,
     Floats,
     Observation,
-    ParameterError,
     Situation,
     Task,
     Trace,
@@ -19,6 +18,7 @@ from rlframe.api import (
     parameter,
     state,
 )
+from rlframe_approx import require_states
 
 TIERS = Capability("an output for each point that a game can pay, as in `afterstates(tiers(..))`")
 
@@ -59,8 +59,7 @@ class Tiers(Wrapper):
         return inner | {TIERS} if TRACES in inner else inner
 
     def check(self, task: Task) -> None:
-        if task.actions.n > 1:
-            raise ParameterError("", "`tiers` holds the values of states", help="write `afterstates(tiers(..))`")
+        require_states(task)
 
     def subtask(self, field: str, task: Task) -> Task:
         return task.replace(actions=Discrete(self.count), max_legal=self.count)

@@ -10,13 +10,13 @@ from rlframe.api import (
     Diverged,
     Floats,
     Observation,
-    ParameterError,
     Task,
     add_scaled,
     dot,
     parameter,
     state,
 )
+from rlframe_approx import require_states
 from rlframe_channels.grid import NETWORK, SETS, WORD, Grid, network_of
 
 
@@ -53,9 +53,7 @@ class ChannelValues(Approximator):
     scales: Floats = state()
 
     def check(self, task: Task) -> None:
-        if task.actions.n > 1:
-            message = "`channel_values` holds the values of states"
-            raise ParameterError("", message, help="write `afterstates(channel_values())`")
+        require_states(task)
 
     def size(self, task: Task) -> int:
         network = network_of(task)

@@ -13,12 +13,12 @@ from rlframe.api import (
     Floats,
     Ints,
     Observation,
-    ParameterError,
     Task,
     Wrapper,
     parameter,
     state,
 )
+from rlframe_approx import require_states
 from rlframe_checkers.board import CHECKERS, IDLE, sets_of
 
 NONE = -1
@@ -53,8 +53,7 @@ class Rote(Wrapper):
         return frozenset()
 
     def check(self, task: Task) -> None:
-        if task.actions.n > 1:
-            raise ParameterError("", "`rote` holds the values of positions", help="write `afterstates(rote(..))`")
+        require_states(task)
 
     def setup(self, task: Task, rng: np.random.Generator) -> None:
         assert isinstance(task.observations, Box)

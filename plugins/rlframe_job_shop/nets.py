@@ -21,7 +21,7 @@ from rlframe.api import (
     parameter,
     state,
 )
-from rlframe_approx import Mlp
+from rlframe_approx import Mlp, require_states
 from rlframe_job_shop.features import Kernels
 from rlframe_job_shop.layout import RDF, SCHEDULES
 
@@ -52,8 +52,7 @@ class FeatureNet(Approximator):
     clock: Clock = state()
 
     def check(self, task: Task) -> None:
-        if task.actions.n > 1:
-            raise ParameterError("", "this net holds the values of schedules", help="put it inside `afterstates(..)`")
+        require_states(task)
         if self.low >= self.high:
             raise ParameterError("low", "`low` must be below `high`")
 

@@ -1,14 +1,14 @@
 # Cars that learn when to stop, with a net each (RL1) or one between them (RL2), keep the squared waits lower than the
-# classical dispatchers do. All are tested on the same unseen hours. This takes about ten minutes of one core.
+# classical dispatchers do. All are tested on the same unseen hours. This takes about fifteen minutes of one core.
 title = "Elevator dispatching"
 env   = elevator()
-runs  = 2
+runs  = 3
 
 let hours = 60_000
 let car = q_learning(
-  alpha  = linear_decay(start = 0.03, end = 0.002, episodes = hours),
-  policy = softmax(exponential_decay(start = 2, factor = 0.00025^(1 / hours), per = "episode")),
-  values = mlp(hidden = 20, features = elevator_inputs(), max_step = 0.02),
+  alpha  = exponential_decay(start = 0.03, factor = 0.03^(1 / hours), per = "episode"),
+  policy = softmax(polynomial_decay(start = 10, power = 1.8, scale = hours / 200, per = "episode")),
+  values = mlp(hidden = 20, features = elevator_inputs(), max_step = 0.005),
 )
 
 sweep (method, episodes) in {

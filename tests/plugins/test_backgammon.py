@@ -5,7 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 
-from helpers import errors, make, run
+from helpers import errors, make, random_play, run
 from rlframe.api import Sparse
 from rlframe_backgammon import features
 from rlframe_backgammon.board import BAR, DICE, OPPONENT, ROLLS, START, next_source, take_step
@@ -32,15 +32,6 @@ def results(situation):
         RULES.after(situation.obs, action, after)
         found.append(tuple(after.obs[:DICE].astype(int).tolist()))
     return found
-
-
-def random_turns(count, seed=0):
-    env, now, rng = make("backgammon()", seed=seed), TASK.situation(), np.random.default_rng(seed)
-    for _ in range(count):
-        if now.terminal:
-            env.reset(now)
-        yield now
-        env.step(int(now.legal[rng.integers(now.n)]), now)
 
 
 def spiel_board(state, player):
@@ -122,7 +113,7 @@ def dense(text, obs):
 
 
 def test_tesauros_inputs_follow_the_book():
-    for now in random_turns(300):
+    for now in random_play(make("backgammon()"), 300):
         sides = now.obs[:DICE].reshape(2, 25)
         n = sides[:, :BAR]
         units = np.stack([n >= 1, n >= 2, n >= 3, np.maximum(n - 3, 0) / 2], axis=-1)
@@ -143,7 +134,7 @@ def can_hit(board, dice):
 
 
 def test_the_chance_to_hit_is_that_of_trying_every_roll():
-    for now in itertools.islice(random_turns(600), 0, None, 10):
+    for now in itertools.islice(random_play(make("backgammon()"), 600), 0, None, 10):
         rolls = [(a, b) * (1 + (a == b)) for a in range(1, 7) for b in range(1, 7)]
         held, blocked, blots = features.masks(now.obs, 0)
         assert features.shots(held, int(now.obs[BAR]), blocked, blots)[0] == np.mean(
@@ -211,6 +202,6 @@ def test_a_move_can_be_typed_as_players_write_it():
     assert (read(blot, "13/9"), read(blot, "13/10*/9")) == (["13/12 12/9"], ["13/10* 10/9"])
     assert read(facing_roll({BAR: 1, 5: 1}, START, 2, 1), "Bar/23 6/5") == ["bar/23 6/5"]
     assert read(start, "24/12") == read(start, "99/1") == read(start, "hello") == read(start, "") == []
-    for now in random_turns(60):
+    for now in random_play(make("backgammon()"), 60):
         for action in now.legal[: min(now.n, 5)].tolist():
             assert now.n == 1 or game.meant(now, game.notation(now, action)) == [action]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import shortest_path
 
-from helpers import errors, make, run
+from helpers import errors, make, random_play, run
 from rlframe_channels.grid import ARRIVAL, CELL, DEPARTURE, ENDED, EVENT, SETS, Network
 
 
@@ -12,14 +12,6 @@ def in_use(network, obs):
     """[channels, cells]"""
     words = obs[SETS:].astype(np.int64).reshape(network.channels, -1, 1)
     return (words >> np.arange(52) & 1).reshape(network.channels, -1)[:, : network.cells]
-
-
-def events(env, count):
-    now, rng = env.describe().situation(), np.random.default_rng(0)
-    env.reset(now)
-    for _ in range(count):
-        yield now
-        env.step(int(now.legal[rng.integers(now.n)]), now)
 
 
 def steps_apart(rows, columns):
@@ -35,7 +27,7 @@ def test_the_reuse_constraint_holds_and_every_free_channel_is_offered(rows, colu
         f"channel_allocation(600, rows = {rows}, columns = {columns}, reuse = {reuse}, channels = 12, handoffs = 1)"
     )
     network, near, kinds = env.network(), 1 * (steps_apart(rows, columns) < reuse), []
-    for now in events(env, 600):
+    for now in random_play(env, 600):
         used, cell = in_use(network, now.obs), int(now.obs[CELL])
         assert np.all((used @ near)[used == 1] == 1)
         offered = (used @ near)[:, cell] == 0 if now.obs[EVENT] == ARRIVAL else used[:, cell]
@@ -72,7 +64,7 @@ def test_uneven_fixed_assignment_blocks_as_erlang_b_says():
 
 def test_the_reward_is_the_discounted_time_of_the_calls():
     env = make("channel_allocation(reassign = false)")
-    for now in events(env, 50):
+    for now in random_play(env, 50):
         calls = in_use(env.network(), now.obs).sum() + (1 if now.obs[EVENT] == ARRIVAL else -1)
         assert now.obs[EVENT] == ARRIVAL or now.legal[: now.n].tolist() == [now.obs[ENDED]]
         assert env.step(int(now.legal[0]), now) == pytest.approx(calls * (1 - math.exp(-0.5 * env.duration())) / 0.5)
@@ -82,7 +74,7 @@ def test_the_incremental_features_are_those_counted_afresh():
     env = make("channel_allocation(900, rows = 6, columns = 10, channels = 5)")
     task, apart, rng = env.describe(), steps_apart(6, 10), np.random.default_rng(0)
     values, weights = make("channel_values(availability = 0.5)", task.without_actions()), np.zeros(361)
-    for number, now in enumerate(events(env, 300)):
+    for number, now in enumerate(random_play(env, 300)):
         used = in_use(env.network(), now.obs)
         x = np.array([*0.2 * (used @ (apart <= 4)).ravel(), *0.5 * np.sum(used @ (apart < 3) == 0, axis=0), 30])
         if number % 7 < 3:
@@ -118,7 +110,7 @@ def test_bdcl_follows_its_rules(event, legal, wanted):
         ("env = channel_allocation(0)\nagent a = play()", "above 0 in some cell"),
         ("env = channel_allocation(rows = 1000)\nagent a = play()", "at most 2,500 cells"),
         ("env = channel_allocation(channels = 5, borrowing = false)\nagent a = play()", "each of 7 groups"),
-        ("env = channel_allocation()\nagent a = sarsa(values = channel_values())", "afterstates(channel_values())"),
+        ("env = channel_allocation()\nagent a = sarsa(values = channel_values())", "put it in `afterstates(..)`"),
     ],
 )
 def test_what_does_not_fit_is_refused(text, message):

@@ -5,7 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 
-from helpers import evaluate, make, run
+from helpers import evaluate, make, random_play, run
 from rlframe.api import Clock, Rules, Sparse, Transition, set_up
 from rlframe.engine.program import Program
 from rlframe_checkers import terms
@@ -37,15 +37,6 @@ def following(now, action, rules=RULES):
     reward = rules.after(now.obs, action, after)
     rules.resolve(after, 0, out)
     return out, reward
-
-
-def random_positions(count, seed=0):
-    env, now, rng = make("checkers()", seed=seed), TASK.situation(), np.random.default_rng(seed)
-    for _ in range(count):
-        if now.terminal:
-            env.reset(now)
-        yield now
-        env.step(int(now.legal[rng.integers(now.n)]), now)
 
 
 def spiel_moves(state, path=()):
@@ -167,7 +158,7 @@ def test_the_terms_change_sign_with_the_sides_and_all_occur():
         features.encode(obs, out)
         return np.bincount(out.indices[: out.n], out.levels[: out.n], 37)
 
-    for now in random_positions(3000):
+    for now in random_play(make("checkers()"), 3000):
         ours, theirs = dense(now.obs), dense(np.append(-now.obs[SQUARES - 1 :: -1], [0, 0]))
         assert np.delete(ours + theirs, terms.MOVE).tolist() == [0] * 36
         met |= ours != 0
@@ -199,7 +190,7 @@ def test_alpha_beta_equals_minimax(depth, direction):
         f"afterstates(scoring_polynomial(linear(inputs(), weights = {np.linspace(-0.3, 0.3, 34).tolist()})))", TASK
     )
     search = make(f"alpha_beta({depth}, direction = {direction})", TASK)
-    for number, now in enumerate(random_positions(240, seed=depth)):
+    for number, now in enumerate(random_play(make("checkers()"), 240, seed=depth)):
         if number % 12 == 0:
             worth, action = minimax(values, now, depth, direction), search.choose(values, now)
             assert (search.backed_up, worth[now.position(action)]) == pytest.approx((max(worth),) * 2, abs=1e-12)
@@ -207,7 +198,7 @@ def test_alpha_beta_equals_minimax(depth, direction):
 
 def test_the_memory_keeps_every_position_as_it_grows():
     memory, taught = make("rote(zeros())", POSITIONS), {}
-    for number, now in enumerate(random_positions(3000)):
+    for number, now in enumerate(random_play(make("checkers()"), 3000)):
         memory.move(now.obs, 0, number - memory.value(now.obs, 0))
         taught[now.obs[:SQUARES].tobytes()] = now.obs.copy(), number
         if memory.clock.paused:

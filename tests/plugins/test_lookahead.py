@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from helpers import errors, make, run
+from helpers import errors, make, random_play, run
 
 
 def game(text):
@@ -31,21 +31,12 @@ def expectimax(task, values, now, depth):
     return worth
 
 
-def positions(env, task, count):
-    now, rng = task.situation(), np.random.default_rng(1)
-    for _ in range(count):
-        if now.terminal:
-            env.reset(now)
-        yield now
-        env.step(int(now.legal[rng.integers(now.n)]), now)
-
-
 @pytest.mark.parametrize("depth", [1, 2, 3])
 @pytest.mark.parametrize("opponent", ["self", "random"])
 def test_it_chooses_as_expectimax_does(opponent, depth):
     env, task = game(f'tic_tac_toe("{opponent}", first = {str(opponent == "self").lower()})')
     values, policy = noisy_values(task), make(f"lookahead({depth})", task)
-    for now in positions(env, task, 8):
+    for now in random_play(env, 8):
         worth = expectimax(task, values, now, depth)
         assert worth[now.position(policy.choose(values, now))] == pytest.approx(max(worth))
 
@@ -54,7 +45,7 @@ def test_it_chooses_as_expectimax_does(opponent, depth):
 def test_only_the_candidates_are_searched(limit, most, margin):
     env, task = game('tic_tac_toe("self")')
     values, policy = noisy_values(task), make(f"lookahead(2, {limit})", task)
-    for now in positions(env, task, 40):
+    for now in random_play(env, 40):
         static, deep = (np.array(expectimax(task, values, now, depth)) for depth in (1, 2))
         kept = [i for i in np.argsort(-static, kind="stable")[:most] if static[i] >= static.max() - margin]
         assert now.position(policy.choose(values, now)) in [i for i in kept if deep[i] == deep[kept].max()]
@@ -72,7 +63,7 @@ def test_a_full_search_never_loses_at_tic_tac_toe():
 @pytest.mark.parametrize("policy", ["alpha_beta(1)", "lookahead(2)"])
 def test_ties_are_broken_evenly(policy):
     env, task = game('tic_tac_toe("self")')
-    values, policy, now = make("zeros()", task), make(policy, task), next(positions(env, task, 1))
+    values, policy, now = make("zeros()", task), make(policy, task), next(random_play(env, 1))
     assert np.bincount([policy.choose(values, now) for _ in range(450)]) == pytest.approx([50] * 9, abs=25)
 
 
@@ -104,5 +95,5 @@ def test_with_one_reply_each_side_answers_greedily():
         task.rules.resolve(after, 0, child)
         return -line(child, child.legal[np.argmax(expectimax(task, values, child, 1))], depth - 1)
 
-    for now in positions(env, task, 30):
+    for now in random_play(env, 30):
         assert line(now, policy.choose(values, now), 3) == max(line(now, action, 3) for action in now.legal[: now.n])
