@@ -47,6 +47,7 @@ class Tiers(Wrapper):
     """
 
     example = 'afterstates(tiers(mlp(4, output = "tanh"), count = 3))'
+    example_env = "checkers()"
 
     inner: Approximator = parameter(name="values", help="The outputs, which it holds as the values of `count` actions.")
     count: int = parameter(3, at_least=1, at_most=16, help="The outputs: in backgammon, win, gammon and backgammon.")

@@ -41,7 +41,7 @@ class JobShop(Environment):
     If not, they count the first length plus all the durations. A run keeps each problem's best for `gantt`.
     """
 
-    example = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
+    example = "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
     keeps = ("best", "best_lengths", "names")
 
     problems: Problems = parameter("payload_problems()", help="What to schedule.")

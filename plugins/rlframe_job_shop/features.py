@@ -17,7 +17,9 @@ BOTTLENECKS, BLOCK_INPUTS, KERNELS, THIRDS = 4, 12, 5, 3
 @attrs.define
 class ScheduleView(Features):
     needs = (SCHEDULES,)
-    example_env = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
+    example_env = (
+        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
+    )
 
     plan: Schedule = state()
     # The pools with the most work for their capacity. With fewer than four, they repeat.

@@ -22,7 +22,9 @@ class IterativeRepair(Policy):
     """
 
     example = 'iterative_repair(cost = "violations", temperature = 1)'
-    example_env = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
+    example_env = (
+        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
+    )
     needs = (SCHEDULES,)
 
     cost: Literal["rdf", "violations"] = parameter("rdf", help="What annealing judges a schedule by.")

@@ -36,7 +36,9 @@ class RepairTd(ActionValueLearner):
     """
 
     example = "repair_td(lambda = 0.7, values = afterstates(feature_net(hidden = 4)))"
-    example_env = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
+    example_env = (
+        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
+    )
     needs = (ONE_ATTEMPT,)
 
     lambda_: float = parameter(0.7, at_least=0, at_most=1, help="The weight of the longer returns.")

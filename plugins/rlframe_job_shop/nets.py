@@ -37,7 +37,9 @@ class FeatureNet(Approximator):
     """
 
     example = "afterstates(feature_net(hidden = 4))"
-    example_env = "job_shop(payload_problems(count = 3, jobs = (2, 2)), max_tasks = 20)"
+    example_env = (
+        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
+    )
     needs = (SCHEDULES,)
 
     hidden: int = parameter(40, at_least=1, at_most=10_000, help="The sigmoid hidden units.")

@@ -22,7 +22,7 @@ def add_rows(target: Floats, rows: Floats, levels: Floats, indices: Ints | None)
     """
     matrix = rows.reshape(-1, target.size)
     chosen = np.arange(levels.size) if indices is None else indices
-    if chosen.size != levels.size or not np.all((chosen >= 0) & (chosen < len(matrix))):
+    if chosen.size != levels.size or not np.all((chosen >= -len(matrix)) & (chosen < len(matrix))):
         raise IndexError("there is not a row for each level")
     target[:] = np.add.accumulate(np.vstack([target, levels[:, None] * matrix[chosen]]))[-1]
 

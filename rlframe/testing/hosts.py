@@ -22,8 +22,15 @@ TASKS = (
 ROLES = {
     "algorithm": ("agent a = @",),
     "approximator": ("agent a = q_learning(0.01, values = @)",),
-    "features": ("agent a = q_learning(0.01, values = linear(@))",),
-    "policy": ("agent a = q_learning(policy = @)", "agent a = q_learning(0.01, policy = @, values = mlp(2))"),
+    "features": (
+        "agent a = q_learning(0.01, values = afterstates(linear(@)))",
+        "agent a = q_learning(0.01, values = linear(@))",
+    ),
+    "policy": (
+        "agent a = q_learning(policy = @)",
+        "agent a = q_learning(policy = @, values = afterstates(zeros()))",
+        "agent a = q_learning(0.01, policy = @, values = mlp(2))",
+    ),
     "schedule": ("agent a = q_learning(@)", "agent a = q_learning(policy = softmax(@))"),
     "metric": ("agent a = q_learning()\nmeasure m = @", "agent a = td()\nmeasure m = @"),
 }

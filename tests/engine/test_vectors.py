@@ -25,7 +25,7 @@ class Sums:
         return True
 
 
-def summed(width, native, indices=(4, 0, 4)):
+def summed(width, native, indices=(4, 0, -2)):
     rng, program = np.random.default_rng(width), Program(native=native)
     sums = Sums(rng.normal(size=(5, width)), rng.normal(size=3), np.array(indices), np.ones((4, width)))
     program.advance(sums, width)
@@ -38,12 +38,12 @@ def test_vector_arithmetic_has_the_same_bits_both_ways():
         native, python = summed(width, True), summed(width, False)
         m, levels = python.matrix, python.levels
         assert (native.out.tolist(), native.product, native.bits) == (python.out.tolist(), python.product, python.bits)
-        wanted = [levels @ m[[4, 0, 4]], levels @ m[:3], 0.3 * m[0], 0.3 * m[0, ::-1]]
+        wanted = [levels @ m[[4, 0, 3]], levels @ m[:3], 0.3 * m[0], 0.3 * m[0, ::-1]]
         assert (native.out - 1, native.product) == (pytest.approx(np.array(wanted)), pytest.approx(m[0] @ m[1]))
 
 
 @pytest.mark.parametrize("native", [True, False])
 def test_a_row_that_is_not_there_is_refused(native):
-    for indices in ((0, 5, 0), (0, -1, 0), (0, 1)):
+    for indices in ((0, 5, 0), (0, -6, 0), (0, 1)):
         with pytest.raises(IndexError, match="not a row for each level"):
             summed(7, native, indices)

@@ -27,6 +27,13 @@ APPROXIMATORS = [
 ]
 POLICIES = ["epsilon_greedy(0.5)", "softmax()", "uniform()"]
 TASKS = ['gridworld("S.G")', "mountain_car()", "nim(4)", "timed()", "binary_bandit()"]
+# One more approximator, policy and task for the learners that need their own.
+OWN = {
+    "td_gammon": ("afterstates(tiers(mlp(2)))", "lookahead()", "nim(5)"),
+    "samuel_generalization": ("afterstates()", "alpha_beta()", "nim(5)"),
+    "samuel_rote": ("afterstates()", "alpha_beta()", "nim(5)"),
+    "repair_td": ("afterstates(feature_net(2))", "sampled_greedy()", "job_shop(payload_problems(1), max_tasks = 40)"),
+}
 BRIEF = {"alpha": "0.05", "every": "5", "planning_steps": "2", "capacity": "9"}
 
 
@@ -52,9 +59,12 @@ def outcome(text):
 def test_a_combination_runs_or_is_refused(name):
     # Without a model, only a run can show that a task ends, which R-learning cannot have.
     tasks = ["recycling_robot()", *TASKS[: 3 if name == "r_learning" else None]]
+    choices = [APPROXIMATORS, POLICIES, tasks]
+    if name in OWN:
+        choices = [[*usual[:2], own] for usual, own in zip(choices, OWN[name], strict=True)]
     outcomes = {
         outcome(f"env = {env}\nsteps = 12\nmax_steps = 7\nagent a = {agent(name, values, policy)}")
-        for values, policy, env in itertools.product(APPROXIMATORS, POLICIES, tasks)
+        for values, policy, env in itertools.product(*choices)
     }
     assert "ran" in outcomes
     assert [text for text in outcomes if " raised " in text] == []

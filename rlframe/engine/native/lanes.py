@@ -92,7 +92,10 @@ def add_matrix_rows(typing_context: Any, target: Any, rows: Any, levels: Any, in
                 builder.store(lanes.load(sums, column), total)
                 with cgutils.for_range(builder, factors.nitems) as loop:
                     row = loop.index if chosen is None else builder.load(builder.gep(chosen.data, [loop.index]))
-                    added = lanes.load(matrix, builder.add(builder.mul(row, sums.nitems), column))
+                    first = builder.mul(row, sums.nitems)
+                    # As in Python, a negative index counts from the end.
+                    first = builder.add(first, builder.and_(builder.ashr(first, WORD(63)), matrix.nitems))
+                    added = lanes.load(matrix, builder.add(first, column))
                     level = builder.load(builder.gep(factors.data, [loop.index]))
                     builder.store(lanes.add_scaled(builder.load(total), level, added), total)
                 lanes.store(sums, column, builder.load(total))

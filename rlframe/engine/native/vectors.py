@@ -17,7 +17,7 @@ def has_rows(rows: int, levels: int, indices: Ints | None) -> bool:
         return levels <= rows
     inside = indices.size == levels
     for index in indices:
-        inside &= 0 <= index < rows
+        inside &= -rows <= index < rows
     return inside
 
 
