@@ -7,12 +7,12 @@ runs     = 5
 
 let alpha = linear_decay(start = 1e-6, end = 0, episodes = episodes)
 
-sweep (rate, erlang) in [(150, 0.0995), (200, 0.2146), (350, 0.4811)]
+sweep (rate, erlang)      in [(150, 0.0995), (200, 0.2146), (350, 0.4811)]
 sweep (method, borrowing) in {
-  "fixed":   (play(policy = random_assignment()), false),
-  "random":  (play(policy = random_assignment()), true),
-  "BDCL":    (play(policy = bdcl()), true),
-  "TD":      (sarsa(alpha = alpha, policy = greedy(), values = afterstates(channel_values())), true),
+  "fixed": (play(policy = random_assignment()), false),
+  "random": (play(policy = random_assignment()), true),
+  "BDCL": (play(policy = bdcl()), true),
+  "TD": (sarsa(alpha = alpha, policy = greedy(), values = afterstates(channel_values())), true),
   "average": (r_learning(alpha = alpha, beta = 0.1, policy = greedy(), values = afterstates(channel_values(bias = 0))), true),
 }
 

@@ -5,19 +5,19 @@ env   = elevator()
 runs  = 3
 
 let hours = 60_000
-let car = q_learning(
-  alpha  = exponential_decay(start = 0.03, factor = 0.03^(1 / hours), per = "episode"),
+let car   = q_learning(
+  alpha = exponential_decay(start = 0.03, factor = 0.03^(1 / hours), per = "episode"),
   policy = softmax(polynomial_decay(start = 10, power = 1.8, scale = hours / 200, per = "episode")),
   values = mlp(hidden = 20, features = elevator_inputs(), max_step = 0.005),
 )
 
 sweep (method, episodes) in {
-  "RL1":     (team(car), hours),
-  "RL2":     (team(car, shared = true), hours),
-  "SECTOR":  (play(policy = sector()), 1),
-  "DLB":     (play(policy = dlb()), 1),
-  "HUFF":    (play(policy = huff()), 1),
-  "LQF":     (play(policy = lqf()), 1),
+  "RL1": (team(car), hours),
+  "RL2": (team(car, shared = true), hours),
+  "SECTOR": (play(policy = sector()), 1),
+  "DLB": (play(policy = dlb()), 1),
+  "HUFF": (play(policy = huff()), 1),
+  "LQF": (play(policy = lqf()), 1),
   "nearest": (play(policy = nearest_car()), 1),
 }
 

@@ -5,7 +5,7 @@ episodes = 10_000
 runs     = 4
 
 agent table = q_learning(
-  alpha  = linear_decay(start = 0.05, end = 0.002, episodes = episodes),
+  alpha = linear_decay(start = 0.05, end = 0.002, episodes = episodes),
   policy = softmax(exponential_decay(start = 0.05, factor = 0.01^(1 / episodes), per = "episode")),
   values = linear(elevator_states()),
 )

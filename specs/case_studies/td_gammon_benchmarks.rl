@@ -1,8 +1,8 @@
 # Even the raw-input net beats pubeval, Tesauro's public benchmark. GNU Backgammon shows how much is left to learn.
 # This needs the extra `gnubg`. Run td_gammon_0.rl and td_gammon_1.rl first, from this folder.
-title    = "TD-Gammon against pubeval and GNU Backgammon"
-env      = against(backgammon(), opponent = opponent)
-runs     = 20
+title = "TD-Gammon against pubeval and GNU Backgammon"
+env   = against(backgammon(), opponent = opponent)
+runs  = 20
 
 sweep (opponent, episodes) in {"pubeval": (pubeval(), 200), "gnubg": (gnubg(), 50)}
 
