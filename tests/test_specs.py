@@ -36,8 +36,8 @@ SHORT = {
     },
     "job_shop": {
         "job_shop": (
-            "episodes=2000 runs=1 attempts=200",
-            "",
+            "episodes=1500 runs=1 attempts=200",
+            "annealing",
             "mean(features.test.rdf) < 0.92 * mean(features.rdf, first = 50) > mean(time_delay.test.rdf)",
         ),
         "job_shop_search": ("runs=1 repairs=[30,100]", "time_delay", "mean(solved) == 1"),

@@ -66,7 +66,9 @@ class Whole(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.name in inlined_sizes and not function.is_declaration:
                 function.linkage = "internal"
-        super()._optimize_final_module()
+        # Numba's two rounds, with the second at level 3, take up to twice as long and give no faster loops.
+        passes, builder = self._codegen._module_pass_manager(opt=2)
+        passes.run(self._final_module, builder)
 
 
 def library_for(state: Any) -> Any:
