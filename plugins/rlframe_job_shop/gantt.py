@@ -68,7 +68,7 @@ class Gantt(Figure):
                         found[number] = f"{agent.label}, run {run}", Timetable.best_of(env, own[number], number)
         return dict(sorted(found.items()))
 
-    def table(self) -> list[dict[str, Any]]:
+    def csv_rows(self) -> list[dict[str, Any]]:
         return [
             {"problem": number + 1, "name": best.problem.name, "task": task.name, "start": start}
             | {"end": start + task.duration, "resource": resource, "pool": pools.get(resource)}

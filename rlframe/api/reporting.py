@@ -195,6 +195,6 @@ class Figure(Component):
         """An SVG that the page shows in place of the drawing."""
         return None
 
-    def table(self) -> list[dict[str, Any]]:
+    def csv_rows(self) -> list[dict[str, Any]]:
         """Rows that are saved as CSV beside the drawing, each with the same columns."""
         return []

@@ -131,7 +131,7 @@ class Painter:
             if plot.automatic and not any(np.isfinite(line.values).any() for line in lines):
                 return None
             figure = description.build()
-            files = render(figure) | ({"csv": csv_of(rows)} if (rows := figure.table()) else {})
+            files = render(figure) | ({"csv": csv_of(rows)} if (rows := figure.csv_rows()) else {})
             return Picture(plot.text, description.name, figure.caption(), files, figure.animation())
         except (RlframeError, ParameterError) as error:
             return Picture(plot.text, problem=error.args[0])
