@@ -1,5 +1,7 @@
 """The classical dispatchers, reconstructed from short descriptions. They have the same choices as a learner."""
 
+from typing import Any
+
 import attrs
 import numpy as np
 
@@ -9,6 +11,10 @@ from rlframe_elevator.layout import CONTINUE, ELEVATORS, STOP, Layout
 NO_CALL, ANSWERED, OPEN = -3, -2, -1
 
 
+def takes_any(default: bool) -> Any:
+    return parameter(default, last=True, help="Whether a descending car also takes the calls of other cars.")
+
+
 @attrs.define
 class Dispatcher(Policy):
     """Gives each down call to a car, afresh at every choice. A rising car turns at the highest of its calls."""
@@ -16,7 +22,7 @@ class Dispatcher(Policy):
     needs = (ELEVATORS,)
     example_env = "elevator(floors = 5, cars = 2, profile = [3])"
 
-    take_any: bool = parameter(True, last=True, help="Whether a descending car also takes the calls of other cars.")
+    take_any: bool = takes_any(True)
     layout: Layout = state()
     # For each floor: a car, or one of the three marks.
     owner: Ints = state()
@@ -55,7 +61,7 @@ class Sector(Dispatcher):
 
     example = "sector()"
 
-    take_any: bool = parameter(False, last=True, help="Whether a descending car also takes the calls of other cars.")
+    take_any: bool = takes_any(False)
 
     def weight(self, obs: Observation, floor: int) -> float:
         return 1.0
@@ -76,7 +82,7 @@ class Dlb(Sector):
 
     example = "dlb()"
 
-    take_any: bool = parameter(True, last=True, help="Whether a descending car also takes the calls of other cars.")
+    take_any: bool = takes_any(True)
     idle: float = parameter(0.1, above=0, help="The load of a floor with no call, where one with a call has 1.")
 
     def weight(self, obs: Observation, floor: int) -> float:
@@ -92,22 +98,25 @@ class Huff(Dispatcher):
     def urgency(self, obs: Observation, floor: int) -> float:
         return float(floor)
 
+    def is_looking(self, obs: Observation, car: int) -> bool:
+        """Whether a car rises empty. One that is stopping at a call is about to turn there."""
+        layout = self.layout
+        turning = layout.is_stopping(obs, car) and self.owner[layout.floor(obs, car)] == ANSWERED
+        return layout.direction(obs, car) > 0 and not layout.load(obs, car) and not turning
+
+    def give_most_urgent(self, obs: Observation, car: int) -> None:
+        chosen = -1
+        for floor in range(self.layout.floor(obs, car), self.layout.floors):
+            if self.owner[floor] == OPEN and (chosen < 0 or self.urgency(obs, floor) > self.urgency(obs, chosen)):
+                chosen = floor
+        if chosen >= 0:
+            self.owner[chosen] = car
+
     def assign(self, obs: Observation) -> None:
-        layout, owner = self.layout, self.owner
-        for height in range(layout.floors - 1, -1, -1):
-            for car in range(layout.cars):
-                if layout.floor(obs, car) == height and layout.direction(obs, car) > 0 and not layout.load(obs, car):
-                    # One that is stopping at a call is about to turn there.
-                    if layout.is_stopping(obs, car) and owner[height] == ANSWERED:
-                        continue
-                    chosen = -1
-                    for floor in range(height, layout.floors):
-                        if owner[floor] == OPEN and (
-                            chosen < 0 or self.urgency(obs, floor) > self.urgency(obs, chosen)
-                        ):
-                            chosen = floor
-                    if chosen >= 0:
-                        owner[chosen] = car
+        for height in range(self.layout.floors - 1, -1, -1):
+            for car in range(self.layout.cars):
+                if self.layout.floor(obs, car) == height and self.is_looking(obs, car):
+                    self.give_most_urgent(obs, car)
 
 
 @attrs.define

@@ -119,8 +119,7 @@ class Elevator(Environment):
         building, total = self.building, 0.0
         ends: Floats = building.delivered if index == 2 else building.boarded
         for passenger in range(building.arrived):
-            time = (ends[passenger] if ends[passenger] < math.inf else building.now) - building.traffic.arrival[
-                passenger
-            ]
+            end = ends[passenger] if ends[passenger] < math.inf else building.now
+            time = end - building.traffic.arrival[passenger]
             total += time * time if index == 1 else 100.0 * (time > 60.0) if index == 3 else time
         return total / max(building.arrived, 1)

@@ -20,7 +20,7 @@ from rlframe.api import (
     pick,
     state,
 )
-from rlframe_job_shop.layout import FIRST_LENGTH, OPTIONS, RDF, SCHEDULES, max_tasks_in, packed, space
+from rlframe_job_shop.layout import FIRST_LENGTH, OPTIONS, RDF, SCHEDULES, SMALL_SHOP, max_tasks_in, packed, space
 from rlframe_job_shop.problem import MAX_POOLS, Problems
 from rlframe_job_shop.repairs import RepairRules, copy_schedule
 
@@ -41,7 +41,7 @@ class JobShop(Environment):
     If not, they count the first length plus all the durations. A run keeps each problem's best for `gantt`.
     """
 
-    example = "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
+    example = SMALL_SHOP
     keeps = ("best", "best_lengths", "names")
 
     problems: Problems = parameter("payload_problems()", help="What to schedule.")

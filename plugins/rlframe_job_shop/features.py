@@ -7,7 +7,7 @@ import numpy as np
 
 from rlframe.api import Features, Floats, Ints, Observation, Sparse, Task, add_rows, add_scaled, state
 from rlframe_approx import sigmoid
-from rlframe_job_shop.layout import FIRST_LENGTH, FIRST_TRUI, RDF, SCHEDULES, VIOLATIONS
+from rlframe_job_shop.layout import FIRST_LENGTH, FIRST_TRUI, RDF, SCHEDULES, SMALL_SHOP, VIOLATIONS
 from rlframe_job_shop.problem import MAX_POOLS
 from rlframe_job_shop.schedule import Schedule
 
@@ -17,9 +17,7 @@ BOTTLENECKS, BLOCK_INPUTS, KERNELS, THIRDS = 4, 12, 5, 3
 @attrs.define
 class ScheduleView(Features):
     needs = (SCHEDULES,)
-    example_env = (
-        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
-    )
+    example_env = SMALL_SHOP
 
     plan: Schedule = state()
     # The pools with the most work for their capacity. With fewer than four, they repeat.

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from rlframe.api import Afterstate, Approximator, Floats, Policy, Situation, Task, parameter, pick, sample, state
-from rlframe_job_shop.layout import ACCEPT, LATER, RDF, REPAIRS, SCHEDULES, TO_POOL, VIOLATIONS, parts_of
+from rlframe_job_shop.layout import ACCEPT, LATER, RDF, REPAIRS, SCHEDULES, SMALL_SHOP, TO_POOL, VIOLATIONS, parts_of
 from rlframe_job_shop.repairs import RepairRules
 
 
@@ -22,9 +22,7 @@ class IterativeRepair(Policy):
     """
 
     example = 'iterative_repair(cost = "violations", temperature = 1)'
-    example_env = (
-        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
-    )
+    example_env = SMALL_SHOP
     needs = (SCHEDULES,)
 
     cost: Literal["rdf", "violations"] = parameter("rdf", help="What annealing judges a schedule by.")

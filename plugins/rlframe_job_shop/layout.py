@@ -9,6 +9,7 @@ from rlframe.api import Box, Capability, Floats
 from rlframe_job_shop.problem import MAX_POOLS, Problem
 
 SCHEDULES = Capability("a schedule to repair")
+SMALL_SHOP = "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
 USED, PROBLEM, POOLS, TASKS, NEEDS, LINKS, FIRST_TRUI, FIRST_LENGTH, REPAIRS, RDF, VIOLATIONS, HEADER = range(12)
 NEVER = 2**50
 # A task's columns, four needs and four links.

@@ -20,7 +20,7 @@ from rlframe.api import (
     state,
 )
 from rlframe_job_shop.environment import ONE_ATTEMPT
-from rlframe_job_shop.layout import PROBLEM
+from rlframe_job_shop.layout import PROBLEM, SMALL_SHOP
 from rlframe_job_shop.repairs import copy_schedule
 
 FIRST_ROOM = 32
@@ -36,9 +36,7 @@ class RepairTd(ActionValueLearner):
     """
 
     example = "repair_td(lambda = 0.7, values = afterstates(feature_net(hidden = 4)))"
-    example_env = (
-        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
-    )
+    example_env = SMALL_SHOP
     needs = (ONE_ATTEMPT,)
 
     lambda_: float = parameter(0.7, at_least=0, at_most=1, help="The weight of the longer returns.")

@@ -23,7 +23,7 @@ from rlframe.api import (
 )
 from rlframe_approx import Mlp, require_states
 from rlframe_job_shop.features import Kernels
-from rlframe_job_shop.layout import RDF, SCHEDULES
+from rlframe_job_shop.layout import RDF, SCHEDULES, SMALL_SHOP
 
 
 @attrs.define
@@ -37,9 +37,7 @@ class FeatureNet(Approximator):
     """
 
     example = "afterstates(feature_net(hidden = 4))"
-    example_env = (
-        "job_shop(payload_problems(count = 3, jobs = (2, 2), tasks = (3, 3), spacing = (0, 2)), max_tasks = 8)"
-    )
+    example_env = SMALL_SHOP
     needs = (SCHEDULES,)
 
     hidden: int = parameter(40, at_least=1, at_most=10_000, help="The sigmoid hidden units.")
