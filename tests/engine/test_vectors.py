@@ -22,6 +22,8 @@ class Sums:
         add_scaled(self.out[2], 0.3, self.matrix[0])
         add_scaled(self.out[3, ::-1], 0.3, self.matrix[0])
         self.product, self.bits = dot(self.matrix[0], self.matrix[1]), (-steps).bit_count()
+        add_scaled(self.out[2, :0], 0.3, self.matrix[0, :0])
+        self.product += dot(self.matrix[0, :0], self.matrix[1, :0])
         return True
 
 
@@ -38,6 +40,7 @@ def test_vector_arithmetic_has_the_same_bits_both_ways():
         native, python = summed(width, True), summed(width, False)
         m, levels = python.matrix, python.levels
         assert (native.out.tolist(), native.product, native.bits) == (python.out.tolist(), python.product, python.bits)
+        assert native.out[2].tolist() == (1 + 0.3 * m[0]).tolist()
         wanted = [levels @ m[[4, 0, 3]], levels @ m[:3], 0.3 * m[0], 0.3 * m[0, ::-1]]
         assert (native.out - 1, native.product) == (pytest.approx(np.array(wanted)), pytest.approx(m[0] @ m[1]))
 
