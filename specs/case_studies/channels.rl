@@ -1,5 +1,5 @@
 # Linear TD(0) on afterstates learns to block fewer calls than borrowing does, and borrowing fewer than fixed
-# assignment, which Erlang's formula predicts. The gaps close as the load grows.
+# assignment, which Erlang's formula predicts.
 title    = "Dynamic channel allocation"
 env      = channel_allocation(rate = rate, borrowing = borrowing)
 episodes = 200
