@@ -112,10 +112,10 @@ class ModelEnvironment(Environment):
 
     def step(self, action: int, out: Situation) -> float:
         model = self.model
-        pair = model.pair(self.current, action)
-        outcome, last = model.first_outcome[pair], model.first_outcome[pair + 1] - 1
-        if outcome < last:
-            draw = self.rng.random()
+        outcome = pair = model.pair(self.current, action)
+        if not model.deterministic:
+            outcome, last = model.first_outcome[pair], model.first_outcome[pair + 1] - 1
+            draw = self.rng.random() if outcome < last else 0.0
             while outcome < last and draw >= model.probability[outcome]:
                 draw -= model.probability[outcome]
                 outcome += 1

@@ -36,11 +36,19 @@ class Model:
     start: Floats
     # Whether each state's actions are 0, 1, 2 and so on, so that none has to be looked up.
     counting: bool = attrs.field(init=False)
+    # If moreover every playable state has the same number of actions, that number; otherwise 0.
+    common_actions: int = attrs.field(init=False)
+    # Whether each pair has one outcome, which then has the pair's number.
+    deterministic: bool = attrs.field(init=False)
     mean_reward: Floats = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
         positions = np.arange(self.action.size) - self.first_pair[self.pair_states()]
         object.__setattr__(self, "counting", np.array_equal(self.action, positions))
+        most = int(positions.max(initial=-1)) + 1
+        alike = self.counting and self.action.size == most * np.count_nonzero(self.playable())
+        object.__setattr__(self, "common_actions", most if alike else 0)
+        object.__setattr__(self, "deterministic", self.successor.size == self.action.size)
         object.__setattr__(self, "mean_reward", self.expect(self.reward))
 
     @classmethod
@@ -107,7 +115,10 @@ class Model:
         """Write a state and its legal actions."""
         first, action = self.first_pair[state], self.action
         n = int(self.first_pair[state + 1] - first)
-        if self.counting:
+        if self.common_actions:
+            # Unlike n, it is known before the lookup is done.
+            out.allow_first(self.common_actions if n else 0)
+        elif self.counting:
             out.allow_first(n)
         else:
             out.allow_none()

@@ -125,7 +125,8 @@ class Interaction:
         self.teach(reward, self.discount(mover, duration), duration, ended)
         clock.steps += 1
         clock.time += duration
-        clock.episodes += 1 if ended else 0
+        if ended:
+            clock.episodes += 1
         if ended or self.recorder.by_steps:
             self.recorder.tick()
             self.probes.tick(self.seats[0].learner)

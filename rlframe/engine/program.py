@@ -12,6 +12,7 @@ from rlframe.engine.image import Image
 from rlframe.engine.mixing import Bridge, Entry, call_native, views
 from rlframe.engine.packing import Advance, specialised
 from rlframe.engine.shapes import Kind, Opaque, Shape
+from rlframe.engine.tailoring import ADVANCE
 from rlframe.registry.frames import Frame, class_id, display_name, frames_of
 
 
@@ -100,12 +101,14 @@ class Program:
             image.write_back()
 
     def lower(self, loop: Loop) -> tuple[Image, Entry | None]:
-        from rlframe.engine.native.entries import entry
+        from rlframe.engine.native.entries import entry, tailor
 
         while True:
             image = Image(loop, self, Bridge)
             try:
-                return image, None if image.shape.interpreted else entry(image.shape, "advance", ("int",), image.links)
+                if not self.interpreted:
+                    return image, tailor(image.shape, image.links)
+                return image, None if image.shape.interpreted else entry(image.shape, *ADVANCE, image.links)
             except NotNative as refusal:
                 self.interpret(classes_of(loop)[refusal.frame.owner], refusal.frame, refusal.reason)
 

@@ -73,8 +73,8 @@ def test_an_exception_names_the_component_and_its_line_and_other_agents_finish(m
 def test_sweeping_a_number_compiles_nothing_and_runs_take_no_new_fingerprint():
     run_native(CLIFF + "agent q = q_learning()", "first")
     with (
-        mock.patch.object(entries, "build", side_effect=AssertionError),
-        mock.patch.object(entries, "load", side_effect=AssertionError),
+        mock.patch.object(entries, "remade", side_effect=AssertionError),
+        mock.patch.object(entries, "compiled", side_effect=AssertionError),
         mock.patch.object(fingerprint, "Reader", side_effect=AssertionError),
     ):
         results = run_native("""

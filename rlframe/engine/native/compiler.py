@@ -12,15 +12,13 @@ from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, overload_attribute, overload_method
 
 from rlframe.engine.faults import NotNative
 from rlframe.engine.fingerprint import code_objects, digest, library_version, names_in, own_packages
+from rlframe.engine.native.address import ADDRESS
 from rlframe.engine.native.callbacks import forwarder
-from rlframe.engine.native.memory import WORD
+from rlframe.engine.native.facts import constant_links, fields_of
 from rlframe.engine.native.parts import numba_type, part_type, part_value
 from rlframe.engine.native.pipeline import OPTIONS, OWNER
 from rlframe.engine.native.rewriting import rewritten, super_name
@@ -169,22 +167,17 @@ def register(kind: Kind) -> None:
             overload(kind, name, None if is_property else function, partial(copier.copy, function, owner))
 
 
-def constant_links(builder: Any, links: Links) -> Any:
-    """Told where every part lies, LLVM reaches each field at a fixed distance from one register."""
-    contents = dict(links)
-    words = [contents.get(word, 0) for word in range(min(contents), max(0, *contents) + 1)]
-    table = cgutils.global_constant(builder.module, "links", ir.ArrayType(WORD, len(words))(words))
-    return builder.bitcast(builder.gep(table, [WORD(0), WORD(-min(contents))]), cgutils.voidptr_t)
-
-
 def pointer_to(shape: Shape, links: Links) -> Any:
     @intrinsic  # type: ignore[untyped-decorator]
     def cast(typing_context: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            block = builder.inttoptr(args[0], cgutils.voidptr_t)
-            return part_value(builder, block, constant_links(builder, links) if links else block)
+            block = args[0]
+            if links and not any(part.interpreted for part, *_ in fields_of(shape, 0, dict(links))):
+                # No array lies in the block, and no Python touches it. LLVM then keeps far more fields in registers.
+                builder.function.args[2].add_attribute("noalias")
+            return part_value(builder, block, constant_links(builder, shape, links) if links else block)
 
-        return part_type(shape)(types.intp), generate
+        return part_type(shape)(ADDRESS), generate
 
     return cast
 
@@ -203,7 +196,7 @@ def compile_entry(shape: Shape, method: str, kinds: tuple[Kind, ...], links: Lin
     scope |= {"__name__": __package__}
     exec(f"def entry({', '.join(names)}): return {receiver}.{method}({', '.join(args)})", scope)
     scope["entry"].__qualname__ = f"{method}_{digest(given, links)}"
-    signature = tuple(types.intp if isinstance(kind, Shape) else numba_type(kind) for kind in given)
+    signature = tuple(ADDRESS if isinstance(kind, Shape) else numba_type(kind) for kind in given)
     dispatcher = numba.njit(nogil=True, **OPTIONS)(scope["entry"])
     try:
         with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):

@@ -11,7 +11,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.extending import box, infer_getattr, models, register_model
 from numba.np.arrayobj import populate_array
 
-from rlframe.engine.native import pcg
+from rlframe.engine.native import facts, pcg
 from rlframe.engine.native.memory import WORD, a_length, distinguish, invariant
 from rlframe.engine.shapes import GENERATORS, SCALARS, Array, Group, Kind, Opaque, Shape, Text, guarded_fields, width
 
@@ -92,20 +92,26 @@ class Block:
     def fixed(self, offset: int, llvm_type: Any = WORD) -> Any:
         return invariant(self.builder, self.slot(offset, llvm_type))
 
+    def link(self, offset: int) -> Any:
+        return self.builder.bitcast(self.builder.gep(self.links, [WORD(8 * offset)]), WORD.as_pointer())
+
     def read(self, shape: Shape, name: str) -> Any:
         kind, offset = shape.fields[name], shape.offsets[name]
         if kind not in SCALARS or name in guarded_fields(shape.cls):
             return self.read_fixed(kind, offset)
-        model = self.context.data_model_manager[numba_type(kind)]
-        stored = self.builder.load(self.slot(offset, model.get_data_type()))
-        return model.from_data(self.builder, distinguish(self.builder, stored, f"{shape.key}.{name}"))
+        stored = self.builder.load(self.slot(offset, self.context.get_data_type(numba_type(kind))))
+        return self.scalar(kind, distinguish(self.builder, stored, f"{shape.key}.{name}"), offset)
+
+    def scalar(self, kind: Kind, stored: Any, offset: int) -> Any:
+        if kind != "bool":
+            return stored
+        word = facts.fact(self.builder, self.builder.zext(stored, WORD), self.link(offset))
+        return self.builder.icmp_unsigned("!=", word, WORD(0))
 
     def read_fixed(self, kind: Kind, offset: int) -> Any:
         context, builder, typ = self.context, self.builder, numba_type(kind)
         if isinstance(kind, Shape):
-            distance = invariant(
-                builder, builder.bitcast(builder.gep(self.links, [WORD(8 * offset)]), WORD.as_pointer())
-            )
+            distance = invariant(builder, self.link(offset))
             return part_value(builder, builder.gep(self.pointer, [distance]), builder.gep(self.links, [distance]))
         if isinstance(kind, Array):
             return self.read_array(typ, offset)
@@ -118,13 +124,14 @@ class Block:
             return self.read_generator(typ, offset, inline=kind == "pcg64")
         if kind == "none":
             return context.get_dummy_value()
-        model = context.data_model_manager[typ]
-        return model.from_data(builder, self.fixed(offset, model.get_data_type()))
+        stored = self.fixed(offset, context.get_data_type(typ))
+        return facts.fact(builder, stored, self.link(offset)) if kind == "int" else self.scalar(kind, stored, offset)
 
     def read_array(self, typ: Any, offset: int) -> Any:
         array = self.context.make_array(typ)(self.context, self.builder)
         itemsize = WORD(self.context.get_abi_sizeof(self.context.get_data_type(typ.dtype)))
-        extents = [a_length(self.builder, self.fixed(offset + 2 + axis)) for axis in range(typ.ndim)]
+        words = range(offset + 2, offset + 2 + typ.ndim)
+        extents = [facts.fact(self.builder, a_length(self.builder, self.fixed(at)), self.link(at)) for at in words]
         strides: list[Any] = []
         stride = itemsize
         for extent in reversed(extents):
@@ -158,6 +165,7 @@ class Block:
         widens = given == types.boolean or (isinstance(given, types.Integer) and given != types.uint64)
         if not (given == held or (widens and kind != "bool")):
             raise Refusal(f"it stores {given} in `{name}`, which holds {held}")
+        facts.assigned.add((shape.key, name))
         model = self.context.data_model_manager[held]
         data = model.as_data(self.builder, self.context.cast(self.builder, value, value_type, held))
         stored = self.builder.store(data, self.slot(shape.offsets[name], data.type))
