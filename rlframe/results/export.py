@@ -1,13 +1,13 @@
 """Results as CSV and LaTeX."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from rlframe.errors import RlframeError, printable
@@ -21,6 +21,7 @@ COLUMNS = {
     "metrics": {"metric": pa.string(), "x": pa.int64(), "value": pa.float64(), "count": pa.int64()},
     "values": {"state": pa.string(), "action": pa.string(), "value": pa.float64()},
 }
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 LATEX = str.maketrans(
     {symbol: f"\\{symbol}" for symbol in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -32,9 +33,7 @@ def as_text(column: Any) -> Any:
     """A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe."""
     if not pa.types.is_string(column.type):
         return column
-    return pc.if_else(
-        pc.match_substring_regex(column, r"^(\s*[=+\-@]|[\t\r])"), pc.binary_join_element_wise("'", column, ""), column
-    )
+    return pa.array([f"'{text}" if text and FORMULA.match(text) else text for text in column.to_pylist()], pa.string())
 
 
 def safe(table: Any) -> Any:

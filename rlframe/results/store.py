@@ -4,6 +4,7 @@ import contextlib
 import filecmp
 import hashlib
 import json
+import math
 import re
 import shutil
 import uuid
@@ -28,15 +29,23 @@ FIGURES, TABLES = "figures", "tables"
 OWN_NAMES = (MANIFEST, REPORT, POINTS, FIGURES, TABLES, "metrics", "state", "tasks", "data", "checkpoints", "earlier")
 CHECKSUM = "metrics_crc32"
 REPORT_MARK = b'<meta name="generator" content="rlframe">'
-SCHEMA = pa.schema(
-    {
-        "run": pa.int32(),
-        "metric": pa.dictionary(pa.int8(), pa.string()),
-        "x": pa.int64(),
-        "value": pa.float64(),
-        "count": pa.int64(),
-    }
-)
+COLUMNS = {
+    "run": pa.int32(),
+    "metric": pa.dictionary(pa.int8(), pa.string()),
+    "x": pa.int64(),
+    "value": pa.float64(),
+    "count": pa.int64(),
+}
+SCHEMA = pa.schema([pa.field(name, kind, nullable=False) for name, kind in COLUMNS.items()])
+# Looking whole numbers up in a dictionary would take longer than a tabular run takes to make them.
+ENCODING = {
+    "use_dictionary": ["metric"],
+    "column_encoding": dict.fromkeys(("run", "x", "count"), "DELTA_BINARY_PACKED"),
+    "write_statistics": ["metric"],
+    "write_batch_size": 2**16,
+    "max_rows_per_page": 2**17,
+    "write_page_checksum": True,
+}
 
 
 @attrs.frozen
@@ -236,30 +245,42 @@ class Store:
             draft.write_bytes(metrics)
 
     def as_parquet(self, entry: Entry, records: Records) -> memoryview:
-        encoding = {"use_dictionary": ["run", "metric", "x", "count"], "write_statistics": ["metric"]}
-        with pq.ParquetWriter(sink := pa.BufferOutputStream(), SCHEMA, write_page_checksum=True, **encoding) as file:
+        with pq.ParquetWriter(sink := pa.BufferOutputStream(), SCHEMA, **ENCODING) as file:
             for name, layout in entry.metrics.items():
-                counts, sampled = records.counts[name], records.counts[name] > 0
-                if rows := np.count_nonzero(sampled):
-                    run = np.repeat(np.array(records.runs, np.int32), sampled.sum(axis=1))
-                    metric = pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [name])
-                    x = np.broadcast_to(axis(layout), counts.shape)[sampled]
-                    columns = [run, metric, x, records.sums[name][sampled] / counts[sampled], counts[sampled]]
-                    file.write_table(pa.Table.from_arrays(columns, schema=SCHEMA))
+                counts = records.counts[name].ravel()
+                sampled = slice(None) if counts.all() else counts > 0
+                run = np.array(records.runs, np.int32).repeat(layout.bins)[sampled]
+                x, count = np.tile(axis(layout), len(records.runs))[sampled], counts[sampled]
+                if count.size:
+                    metric = pa.DictionaryArray.from_arrays(np.zeros(count.size, np.int8), [name], safe=False)
+                    value = records.sums[name].ravel()[sampled] / count
+                    file.write_table(pa.Table.from_arrays([run, metric, x, value, count], schema=SCHEMA))
         return memoryview(sink.getvalue())
 
-    def read_metric(self, entry: Entry, runs: range, name: str) -> list[np.ndarray]:
-        """The columns `run`, `x`, `value` and `count`. A row group holds only one metric."""
-        columns = ["run", "x", "value", "count"]
+    def read_metric(self, entry: Entry, runs: range, name: str) -> tuple[Floats, Ints]:
+        """[runs, bins]: the mean in each bin (NaN if it is empty), and how many samples that is of."""
+        layout = entry.metrics[name]
+        shape = len(runs), layout.bins
         with (
             reading(self.path("metrics", entry, runs)) as path,
             pq.ParquetFile(path, page_checksum_verification=True) as file,
         ):
+            # A row group holds only one metric.
             groups = [
                 i for i in range(file.num_row_groups) if file.metadata.row_group(i).column(1).statistics.min == name
             ]
-            table = file.read_row_groups(groups, columns)
-            return [table[column].to_numpy() for column in columns]
+
+            def read(*columns: str) -> list[np.ndarray]:
+                return [column.to_numpy() for column in file.read_row_groups(groups, columns).columns]
+
+            value, count = read("value", "count")
+            if value.size == math.prod(shape):
+                return value.reshape(shape), count.reshape(shape)
+            run, x = read("run", "x")
+            cells = run - runs.start, (x - 1) // (layout.every * layout.width)
+            values, counts = np.full(shape, np.nan), np.zeros(shape, np.int64)
+            values[cells], counts[cells] = value, count
+            return values, counts
 
     def read_state(self, entry: Entry, runs: range, name: str) -> np.ndarray:
         with reading(self.path("state", entry, runs)) as path, np.load(path, allow_pickle=False) as arrays:

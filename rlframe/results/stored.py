@@ -1,6 +1,7 @@
 """The stored runs of one agent at one sweep point, as arrays."""
 
 import functools
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +15,19 @@ from rlframe.results.store import Store, axis, read_run
 @functools.lru_cache(maxsize=4)
 def binned(stored: "Stored", metric: str) -> tuple[Floats, Ints]:
     """[runs, bins]: the mean in each bin (NaN if it is empty), and how many samples that is of."""
-    entry, layout = stored.entry, stored.entry.metrics[metric]
-    values = np.full((stored.runs.size, layout.bins), np.nan)
-    counts = np.zeros(values.shape, np.int64)
-    row_of_run = np.zeros(entry.stored_runs, np.int64)
-    row_of_run[stored.runs] = np.arange(stored.runs.size)
-    for batch in stored.batches:
-        run, x, value, count = stored.store.read_metric(entry, batch, metric)
-        end = np.searchsorted(run, entry.stored_runs)
-        cells = row_of_run[run[:end]] * layout.bins + (x[:end] - 1) // (layout.every * layout.width)
-        values.ravel()[cells], counts.ravel()[cells] = value[:end], count[:end]
+    shape = stored.runs.size, stored.entry.metrics[metric].bins
+    values, counts = np.empty(shape), np.empty(shape, np.int64)
+    for batch, rows in stored.new_rows():
+        first = np.searchsorted(stored.runs, batch[rows].start)
+        into = slice(first, first + len(batch[rows]))
+        values[into], counts[into] = (piece[rows] for piece in stored.store.read_metric(stored.entry, batch, metric))
     return values, counts
+
+
+def sums_of(values: Floats, counts: Ints) -> Floats:
+    sums = values * counts
+    sums[counts == 0] = 0.0
+    return sums
 
 
 class Stored:
@@ -48,13 +51,15 @@ class Stored:
             raise Unavailable(f"`{self.entry.title}` has only {stored}", "`rlframe run` computes the rest")
         return self
 
-    def pieces(self, name: str) -> list[np.ndarray]:
-        pieces, reached = [], 0
+    def new_rows(self) -> Iterator[tuple[range, slice]]:
+        """Each batch, and those of its rows that are wanted and in no batch before it."""
+        reached = 0
         for batch in self.batches:
-            rows = slice(max(0, reached - batch.start), self.entry.stored_runs - batch.start)
-            pieces.append(self.store.read_state(self.entry, batch, name)[rows])
+            yield batch, slice(max(0, reached - batch.start), self.entry.stored_runs - batch.start)
             reached = max(reached, batch.stop)
-        return pieces
+
+    def pieces(self, name: str) -> list[np.ndarray]:
+        return [self.store.read_state(self.entry, batch, name)[rows] for batch, rows in self.new_rows()]
 
     def state(self, name: str) -> np.ndarray:
         return np.concatenate(self.pieces(name) or [np.zeros(0, np.int64)])
@@ -78,8 +83,8 @@ class Stored:
         """[runs, bins]. A bin in which no episode ended holds the value before it."""
         values, counts = binned(self, metric)
         if cumulative:
-            series = np.cumsum(np.where(counts > 0, values * counts, 0.0), axis=1)
-        elif self.entry.metrics[metric].regular:
+            series = np.cumsum(sums_of(values, counts), axis=1)
+        elif self.entry.metrics[metric].regular or counts.all():
             series = values.copy()
         else:
             latest = np.maximum.accumulate(np.where(counts > 0, np.arange(values.shape[1]), 0), axis=1)
@@ -121,9 +126,9 @@ class Stored:
     @np.errstate(all="ignore")
     def totals(self, metric: str, bins: slice = slice(None)) -> tuple[Floats, Ints]:
         """For each run, the sum and the number of the samples in some bins. A diverged run's sum is NaN."""
-        values, counts = (array[:, bins] for array in binned(self, metric))
-        totals = np.where(counts > 0, values * counts, 0.0).sum(axis=1)
-        return np.where(self.diverged, np.nan, totals), counts.sum(axis=1)
+        values, counts = binned(self, metric)
+        totals = sums_of(values[:, bins], counts[:, bins]).sum(axis=1)
+        return np.where(self.diverged, np.nan, totals), counts[:, bins].sum(axis=1)
 
     def window(self, metric: str, first: int | None = None, last: int | None = None) -> tuple[Floats, Ints]:
         """The same for the `last` of the `first` samples."""

@@ -20,6 +20,7 @@ from rlframe.language.experiment import Point
 from rlframe.registry.frames import describe_failure
 from rlframe.registry.nativeness import remember
 from rlframe.results.store import Records
+from rlframe.scheduler.batches import Batch
 from rlframe.scheduler.checkpoints import Checkpoint, capture, restore
 from rlframe.scheduler.provenance import DataChanged, OtherCode, code_of, require_same_data
 from rlframe.scheduler.runs import GLOBAL, Record, Run, seeds
@@ -121,23 +122,22 @@ class Job:
     def __call__(self, link: Link) -> Outcome:
         if code_of(self.point) != self.point.entry.code:
             raise OtherCode("its code or libraries differ from those that the run started with")
-        records: list[Record] = []
-        failure, deadline = None, time.monotonic() + JOB_SECONDS
+        batch, failure, deadline = Batch(self.runs), None, time.monotonic() + JOB_SECONDS
         for number in self.runs:
             try:
-                records.append(self.run(number, link))
+                batch.add(self.run(number, link))
             except Cancelled:
                 break
             except (Exception, SystemExit) as error:
                 failure = failure_of(self.point, number, error)
             if failure or time.monotonic() > deadline:
                 break
-        attempted = len(records) + (failure is not None)
+        attempted = len(batch.records) + (failure is not None)
         try:
             require_same_data(self.point)
         except DataChanged as error:
-            records, attempted, failure = [], len(self.runs), Failure(f"`{self.point.entry.title}`", str(error))
-        stacked = stack(self.runs[: len(records)], records) if records else None
+            return Outcome(None, range(0), Failure(f"`{self.point.entry.title}`", str(error)), self.program.copy())
+        stacked = batch.stacked() if batch.records else None
         return Outcome(stacked, self.runs[attempted:], failure, self.program.copy())
 
     def run(self, number: int, link: Link) -> Record:
@@ -191,34 +191,3 @@ class Job:
         except Unstorable:
             return math.inf
         return time.monotonic() + max(self.interval, 50 * (time.monotonic() - started))
-
-
-def stack(runs: range, records: list[Record]) -> Records:
-    first = records[0]
-    return Records(
-        runs,
-        {name: np.array([record.sums[name] for record in records]) for name in first.sums},
-        {name: np.array([record.counts[name] for record in records]) for name in first.counts},
-        {name: padded([record.state[name] for record in records]) for name in first.state} | learned_rows(records),
-    )
-
-
-def learned_rows(records: list[Record]) -> dict[str, np.ndarray]:
-    arrays = {}
-    for name in dict.fromkeys(name for record in records for name in record.learned):
-        rows = {row: record.learned[name] for row, record in enumerate(records) if name in record.learned}
-        if len(rows) == len(records) and len({(one.shape, one.dtype.kind) for one in rows.values()}) == 1:
-            arrays[name] = np.array(list(rows.values()))
-        else:
-            arrays |= {f"{name}@{row}": one for row, one in rows.items()}
-    return arrays
-
-
-def padded(rows: list[np.ndarray | float]) -> np.ndarray:
-    """Lists of single episodes differ in length, and end in NaN."""
-    if np.ndim(rows[0]) != 1:
-        return np.array(rows)
-    table = np.full((len(rows), max(map(np.size, rows))), np.nan)
-    for target, row in zip(table, rows, strict=True):
-        target[: np.size(row)] = row
-    return table
