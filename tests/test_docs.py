@@ -87,10 +87,11 @@ def test_no_page_has_python_that_is_not_run():
 
 def spec_index():
     lines = ["# The shipped specs", "", "Each checks its finding with `expect`. `rlframe examples NAME` copies one."]
+    headings = {"": "The first example", "dp": "Dynamic programming", "mc": "Monte Carlo", "td": "Temporal difference"}
     for folder, group in itertools.groupby(shipped().items(), lambda item: item[0].rpartition("/")[0]):
         lines += [
             "",
-            f"## {folder.replace('_', ' ').capitalize() or 'The first example'}",
+            f"## {headings.get(folder) or folder.replace('_', ' ').capitalize()}",
             "",
             "| Spec | Experiment |",
             "|---|---|",

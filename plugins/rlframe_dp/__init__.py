@@ -5,7 +5,7 @@ from rlframe_dp.average_reward import AverageReward
 from rlframe_dp.fitted import FittedValueIteration, LeastMse
 from rlframe_dp.metrics import GreedyValue, Mse, RmsError
 from rlframe_dp.real_time import RealTimeDp
-from rlframe_dp.solvers import LinearProgramming, PolicyIteration
+from rlframe_dp.solvers import LinearProgramming, PolicyIteration, RootFinding
 from rlframe_dp.sweeps import AsynchronousDp, ModifiedPolicyIteration, PolicyEvaluation, ValueIteration
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "PolicyIteration",
     "RealTimeDp",
     "RmsError",
+    "RootFinding",
     "ValueIteration",
 ]
 

@@ -1,14 +1,17 @@
 """Planners whose work is sparse algebra, which SciPy does."""
 
+import contextlib
 from typing import ClassVar
 
 import attrs
 import numpy as np
 
-from rlframe.api import PROBABILITIES, Policy, Task, parameter, state
+from rlframe.api import PROBABILITIES, Floats, Policy, Task, parameter, state
 from rlframe_dp.equations import ROUND_OFF, chances_of
 from rlframe_dp.improvement import Improvement
 from rlframe_dp.planner import BoundedPlanner
+
+MOST_NEWTON_STEPS = 100
 
 
 @attrs.define
@@ -46,13 +49,9 @@ class PolicyIteration(BoundedPlanner):
 
 
 @attrs.define
-class LinearProgramming(BoundedPlanner):
-    """The least values that no backup can raise, by the HiGHS solver.
+class Solver(BoundedPlanner):
+    """Hands the optimality equations to SciPy, and checks the answer."""
 
-    minimise the sum of V(s),  subject to V(s) >= sum over s' of p(s' | s, a) [r + gamma V(s')] for every a
-    """
-
-    example = "linear_programming()"
     native: ClassVar[bool] = False
 
     improvement: Improvement = state()
@@ -60,6 +59,46 @@ class LinearProgramming(BoundedPlanner):
     def setup(self, task: Task, rng: np.random.Generator) -> None:
         super().setup(task, rng)
         self.improvement = Improvement.of(self.problem, self.gamma, task.states)
+
+    def residuals(self, values: Floats) -> Floats:
+        """max over a of Q(s, a), less V(s)"""
+        q = self.improvement.equations.action_values(values, self.gamma)
+        return np.asarray(np.append(q, 0.0)[self.improvement.equations.greedy(q)] - values)
+
+    def adopt(self, values: Floats) -> None:
+        noise = ROUND_OFF * abs(self.improvement.equations.action_values(values, self.gamma)).max()
+        error = abs(self.residuals(values)).max() + noise
+        self.values, self.settled = values, bool(self.gamma < 1 and error <= self.tolerance * (1 - self.gamma))
+
+
+@attrs.define
+class RootFinding(Solver):
+    """Solves the optimality equations as a nonlinear system, by a Newton-Krylov method.
+
+    0 = max over a of sum over s' of p(s' | s, a) [r + gamma V(s')] - V(s)
+    """
+
+    example = "root_finding()"
+
+    def sweep(self) -> bool:
+        from scipy import optimize
+
+        # It fails where the equations have no single root, as at gamma = 1. Exact solves then take over.
+        with contextlib.suppress(optimize.NoConvergence, ValueError, ArithmeticError):
+            goal = self.tolerance * (1 - self.gamma) / 2 or self.tolerance
+            root = optimize.newton_krylov(self.residuals, self.values, f_tol=goal, maxiter=MOST_NEWTON_STEPS)  # type: ignore[arg-type]
+            self.adopt(np.where(self.improvement.equations.playable, root, 0.0))
+        return True
+
+
+@attrs.define
+class LinearProgramming(Solver):
+    """The least values that no backup can raise, by the HiGHS solver.
+
+    minimise the sum of V(s),  subject to V(s) >= sum over s' of p(s' | s, a) [r + gamma V(s')] for every a
+    """
+
+    example = "linear_programming()"
 
     def sweep(self) -> bool:
         from scipy import optimize, sparse
@@ -69,8 +108,5 @@ class LinearProgramming(BoundedPlanner):
         excess = self.gamma * equations.moves - sparse.eye_array(n, format="csr")[equations.owner]
         solution = optimize.linprog(np.ones(n), excess, -equations.rewards, bounds=bounds.tolist(), method="highs")
         if solution.success:
-            self.values = np.asarray(solution.x)
-            q = equations.action_values(self.values, self.gamma)
-            residual = abs(np.append(q, 0.0)[equations.greedy(q)] - self.values).max() + ROUND_OFF * abs(q).max()
-            self.settled = bool(self.gamma < 1 and residual <= self.tolerance * (1 - self.gamma))
+            self.adopt(np.asarray(solution.x))
         return True

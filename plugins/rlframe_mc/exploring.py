@@ -117,19 +117,25 @@ class McPolicyIteration(McExploringStarts):
     example = "mc_policy_iteration(episodes = 10_000)"
 
     episodes: int = parameter(1000, at_least=1, help="How many complete episodes evaluate each policy.")
+    error: float | None = parameter(
+        None, above=0, help="Evaluate for so many episodes again, until no pair's mean has a larger standard error."
+    )
     model: Model = state()
     pi: Ints = state()
     counts: Ints = state()
+    # For `error`: each pair's mean return in this evaluation, and the sum of squares about it.
+    moments: Floats = state()
     outdated: bool = state(True)
 
     def memory(self, task: Task) -> int:
-        return super().memory(task) + 8 * task.states.n * (1 + task.actions.n)
+        return super().memory(task) + 8 * task.states.n * (1 + 3 * task.actions.n)
 
     def setup(self, task: Task, rng: np.random.Generator) -> None:
         super().setup(task, rng)
         assert task.model is not None
         self.model, self.pi = task.model, np.zeros(task.states.n, np.int64)
         self.counts = np.zeros(self.table_shape(task), np.int64)
+        self.moments = np.zeros((*self.counts.shape, 2))
 
     def begin(self) -> None:
         super().begin()
@@ -143,7 +149,8 @@ class McPolicyIteration(McExploringStarts):
             if not situation.terminal:
                 self.pi[code] = self.policy.choose(self.values, situation)
             for i in range(situation.n):
-                counts[code, situation.legal[i]] = 0
+                action = situation.legal[i]
+                counts[code, action], self.moments[code, action, 0], self.moments[code, action, 1] = 0, 0.0, 0.0
         self.outdated = False
 
     def follow(self, situation: Situation) -> int:
@@ -151,11 +158,26 @@ class McPolicyIteration(McExploringStarts):
 
     def complete(self) -> None:
         super().complete()
-        self.outdated = self.completed % self.episodes == 0
+        self.outdated = self.completed % self.episodes == 0 and self.is_precise()
+
+    def is_precise(self) -> bool:
+        if self.error is None:
+            return True
+        model = self.model
+        for code in range(self.pi.size):
+            for pair in range(model.first_pair[code], model.first_pair[code + 1]):
+                n, squares = self.counts[code, model.action[pair]], self.moments[code, model.action[pair], 1]
+                if n < 2 or squares / n / (n - 1) > self.error * self.error:
+                    return False
+        return True
 
     def credit(self, situation: Situation, action: int, outcome: float, weight: float) -> None:
         obs, values = situation.obs, self.values
         values.visit(obs, action)
         self.counts[obs[0], action] += 1
+        moments = self.moments[obs[0], action]
+        gap = outcome - moments[0]
+        moments[0] += gap / self.counts[obs[0], action]
+        moments[1] += gap * (outcome - moments[0])
         alpha = self.alpha.at(situation.clock, self.counts[obs[0], action])
         values.move(obs, action, alpha * (outcome - values.value(obs, action)))

@@ -6,6 +6,8 @@ env   = mdp(terminal = ["end"], transitions = [(1, "go", 2, 1, 0), (2, "go", 2, 
 
 agent squares  = fitted_value_iteration(linear(feature_table({1: [1], 2: [2]}), weights = [1]))
 agent averager = fitted_value_iteration(locally_weighted(bandwidth = 0.5, initial = 1))
+agent nearest  = fitted_value_iteration(nearest_neighbour(initial = 1))
 
 expect diverged(squares) == 1
 expect averager.start_value == 0 within 1e-6
+expect nearest.start_value == 0 within 1e-6

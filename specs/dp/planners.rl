@@ -15,10 +15,12 @@ agent inwards   = asynchronous_dp(order = "backward")
 agent modified  = modified_policy_iteration()
 agent policies  = policy_iteration()
 agent lp        = linear_programming()
+agent root      = root_finding()
 
 plot value_map(lp)
 expect two_array.start_value == lp.start_value within 2e-8
 expect outwards.start_value == lp.start_value within 2e-8
 expect modified.start_value == lp.start_value within 2e-8
 expect policies.start_value == lp.start_value within 2e-8
+expect root.start_value == lp.start_value within 2e-8
 expect outwards.sweeps < inwards.sweeps < two_array.sweeps

@@ -52,6 +52,17 @@ def test_policy_iteration_holds_its_policy_and_then_averages_afresh():
     assert set(run(env + "episodes = 100").action_values()[:, 0, 0]) == {1}
 
 
+def test_an_evaluation_goes_on_until_its_errors_are_within_the_bound():
+    """The returns of (b, y) have a deviation of 1, so it needs 400. A policy that shuns it meets it once in 4."""
+    env = """env = mdp(terminal = ["end"], transitions = [
+        ("a", "x", "b", 1, 0), ("b", "x", "end", 1, 0), ("b", "y", "end", 0.5, 0), ("b", "y", "end", 0.5, 2)])
+        runs = 12
+        agent a = mc_policy_iteration(episodes = 20, error = 0.05)
+    """
+    assert run(env + "episodes = 600").action_values()[:, 0, 0].min() == 0
+    assert run(env + "episodes = 2_200").action_values()[:, 0, 0] == pytest.approx(np.ones(12), abs=0.5)
+
+
 def random_task(seed, states=4, actions=2):
     """A spec's environment, with its chances [s, a, s'] of going on and its rewards [s, a]."""
     rng = np.random.default_rng(seed)
