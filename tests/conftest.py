@@ -20,6 +20,11 @@ def pytest_configure(config):
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+def pytest_collection_modifyitems(items):
+    # The longest tests go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: item.path.name != "test_specs.py")
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     """Every test starts in an empty folder of its own."""

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from helpers import ROOT, cli, write
+from rlframe.results import pictures
 
 SPECS = ROOT / "specs"
 # For each: what is set, the lines that are left out, and the claim that takes the place of its own.
@@ -44,6 +45,12 @@ SHORT = {
     },
 }
 LONG = {"td_gammon_benchmarks", *(name for group in SHORT.values() for name in group)}
+
+
+@pytest.fixture(autouse=True)
+def one_format(monkeypatch):
+    """The report's own tests cover the others, which take most of the time."""
+    monkeypatch.setattr(pictures, "FORMATS", ("svg",))
 
 
 def assert_runs(*arguments):

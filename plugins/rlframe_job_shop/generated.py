@@ -1,5 +1,8 @@
 """Problems that are made up, or written in the spec."""
 
+import functools
+import pickle
+
 import attrs
 import numpy as np
 
@@ -66,9 +69,16 @@ class PayloadProblems(Problems):
 
     def load(self) -> list[Problem]:
         try:
-            return [self.problem(number) for number in range(self.count)]
+            return list(generated(pickle.dumps(self)))
         except ProblemError as error:
             raise ParameterError("pools", str(error), help=error.help) from None
+
+
+@functools.lru_cache(maxsize=4)
+def generated(recipe: bytes) -> list[Problem]:
+    """Every run asks for the same ones, and making them takes seconds."""
+    source: PayloadProblems = pickle.loads(recipe)
+    return [source.problem(number) for number in range(source.count)]
 
 
 @attrs.define

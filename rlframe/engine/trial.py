@@ -21,6 +21,7 @@ from rlframe.registry.frames import Frame, class_id, display_name, frames_of
 STEPS = 200
 SECONDS = 2.0
 ROUND_OFF = 1e-9
+SIMPLE = (int, float, np.int64, np.float64)
 
 
 @attrs.frozen
@@ -31,7 +32,7 @@ class Difference:
 
 
 def agree(left: Any, right: Any, tolerance: float) -> bool:
-    if left is right:
+    if left is right or (type(left) is type(right) and type(left) in SIMPLE and left == right):
         return True
     if isinstance(left, np.random.Generator):
         return str(left.bit_generator.state) == str(right.bit_generator.state)
@@ -42,7 +43,7 @@ def agree(left: Any, right: Any, tolerance: float) -> bool:
         return True
     if np.shape(left) != np.shape(right) or np.asarray(right).dtype.kind not in "biuf":
         return False
-    if np.array_equal(left, right, equal_nan=True):
+    if np.array_equal(left, right) or np.array_equal(left, right, equal_nan=True):
         return True
     is_float = np.asarray(left).dtype.kind == "f"
     return is_float and bool(tolerance) and np.allclose(left, right, tolerance, tolerance * 1e-3, equal_nan=True)

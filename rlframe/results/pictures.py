@@ -46,6 +46,7 @@ STYLE = {
     "legend.frameon": False,
     "savefig.dpi": 200,
 }
+FORMATS = "svg", "pdf", "png"
 UNDATED: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "png": {}, "svg": {"Date": None, "Creator": None}}
 
 
@@ -78,7 +79,7 @@ def render(figure: Figure) -> dict[str, bytes]:
         for text in canvas.findobj(matplotlib.text.Text):
             text.set_text(printable(text.get_text()))
         runs = canvas.findobj(lambda artist: str(artist.get_gid()).startswith("runs"))
-        for name in (*["runs"] * bool(runs), "svg", "pdf", "png"):
+        for name in (*["runs"] * bool(runs), *FORMATS):
             kind = "svg" if name == "runs" else name
             canvas.savefig(file := io.BytesIO(), format=kind, metadata=UNDATED[kind])
             files[name] = file.getvalue()
