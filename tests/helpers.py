@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import rlframe
-from rlframe.api import Discrete, Task, Transition, set_up
+from rlframe.api import Discrete, Sparse, Task, Transition, set_up
 from rlframe.cli import main
 from rlframe.language import checker, standalone
 from rlframe.registry.discovery import Registry
@@ -176,3 +176,13 @@ def random_play(env, count, seed=0):
             env.reset(now)
         yield now
         env.step(int(now.legal[rng.integers(now.n)]), now)
+
+
+def describe(env):
+    return evaluate(env).build().describe()
+
+
+def dense_features(text, task, obs):
+    features = make(text, task)
+    features.encode(obs, out := Sparse.of(features.max_active(task)))
+    return np.bincount(out.indices[: out.n], out.levels[: out.n], features.size(task))

@@ -20,6 +20,7 @@ from rlframe.api import (
     Situation,
     Sparse,
     Task,
+    copy_into,
     parameter,
     state,
 )
@@ -90,8 +91,7 @@ class Linear(Approximator):
         return self.recent[self.latest].features
 
     def encode(self, obs: Observation, encoding: Encoding) -> None:
-        for i in range(obs.size):
-            encoding.obs[i] = obs[i]
+        copy_into(encoding.obs, obs)
         encoding.features.clear()
         self.features.encode(obs, encoding.features)
         encoding.known = True

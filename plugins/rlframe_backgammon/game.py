@@ -16,6 +16,7 @@ from rlframe.api import (
     Shape,
     Situation,
     Task,
+    copy_into,
     parameter,
     pick,
     state,
@@ -134,8 +135,7 @@ class Backgammon(Environment):
             other = pick(self.rng, 6)
         high = max(one, other)
         self.laws.resolve(self.after, high * (high + 1) // 2 + min(one, other), out)
-        for i in range(self.board.size):
-            self.board[i] = out.obs[i]
+        copy_into(self.board, out.obs)
 
     def picture(self) -> list[Shape]:
         return picture(self.board)

@@ -15,6 +15,7 @@ from rlframe.api import (
     Task,
     Trace,
     Wrapper,
+    copy_into,
     parameter,
     state,
 )
@@ -79,9 +80,8 @@ class Tiers(Wrapper):
         return view
 
     def value(self, obs: Observation, action: int) -> float:
-        seen, total = self.summed.obs, 0.0
-        for i in range(obs.size):
-            seen[i] = obs[i]
+        copy_into(self.summed.obs, obs)
+        total = 0.0
         self.inner.values(self.summed, self.outputs)
         for i in range(self.summed.n):
             total += self.outputs[i]

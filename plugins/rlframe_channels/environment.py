@@ -17,6 +17,7 @@ from rlframe.api import (
     Signal,
     Situation,
     Task,
+    copy_into,
     parameter,
     pick,
     sample,
@@ -118,7 +119,7 @@ class ChannelAllocation(Environment):
     def setup(self, task: Task, rng: np.random.Generator) -> None:
         network = self.network()
         rates = np.broadcast_to(self.rate, (self.rows, self.columns)).ravel() / 60
-        self.grid, self.rng, self.beta = Grid.of(network), rng, -math.log(max(task.gamma, 1e-300))
+        self.grid, self.rng, self.beta = Grid.of(network), rng, task.discount_rate
         self.arrivals, self.shares = float(rates.sum()), rates / rates.sum()
         self.neighbours = np.full((network.cells, 6), NO_CELL)
         for cell, distances in enumerate(network.distances()):
@@ -193,8 +194,7 @@ class ChannelAllocation(Environment):
                 out.allow(channel)
 
     def show(self, out: Situation) -> None:
-        for i in range(self.seen.size):
-            out.obs[i] = self.seen[i]
+        copy_into(out.obs, self.seen)
         if self.seen[EVENT] == DEPARTURE and not self.reassign:
             out.allow_none()
             out.allow(int(self.seen[ENDED]))

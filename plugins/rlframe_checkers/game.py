@@ -17,6 +17,7 @@ from rlframe.api import (
     Shape,
     Situation,
     Task,
+    copy_into,
     parameter,
     pick,
     state,
@@ -168,8 +169,7 @@ class Checkers(Environment):
 
     def pass_turn(self, out: Situation) -> None:
         self.laws.resolve(self.after, 0, out)
-        for i in range(self.board.size):
-            self.board[i] = out.obs[i]
+        copy_into(self.board, out.obs)
 
     def picture(self) -> list[Shape]:
         return picture(self.board)

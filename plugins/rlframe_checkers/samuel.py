@@ -20,6 +20,7 @@ from rlframe.api import (
     Situation,
     Task,
     Transition,
+    copy_into,
     parameter,
     state,
 )
@@ -64,8 +65,7 @@ class SamuelGeneralization(ActionValueLearner):
 
     def remember(self, t: Transition) -> None:
         place = self.made % self.taken.size
-        for i in range(t.now.obs.size):
-            self.seen[place, i] = t.now.obs[i]
+        copy_into(self.seen[place], t.now.obs)
         self.taken[place], self.earned[place], self.scale[place] = t.action, 0.0, 1.0
         self.made += 1
         for waiting in range(min(self.made, self.taken.size)):

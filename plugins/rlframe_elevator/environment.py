@@ -71,9 +71,7 @@ class Elevator(Environment):
         profile, up = np.array(self.profile, np.float64), self.up * self.interval / 60
         traffic = Traffic(self.floors, self.interval, profile, up, self.between_floors, self.load_time, rng)
         times, on_line = [self.floor_time, self.stop_time, self.turn_time], self.cost == "on_line"
-        self.building = Building.of(
-            traffic, on_line, self.cars, self.capacity, times, -math.log(max(task.gamma, 1e-300))
-        )
+        self.building = Building.of(traffic, on_line, self.cars, self.capacity, times, task.discount_rate)
         self.layout, self.limit = Layout(self.floors, self.cars), profile.size * self.interval + OVERTIME
 
     def reset(self, out: Situation) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import attrs
 import numpy as np
 
-from rlframe.api import ParameterError, Player, Task, Trained, parameter
+from rlframe.api import Player, Trained, parameter
 from rlframe_elevator.building import Building
 from rlframe_elevator.environment import Elevator
 from rlframe_elevator.layout import ELEVATORS
@@ -31,13 +31,10 @@ class SpaceTime(AgentFigure):
     """Each car's floor over time, with a grey bar for each wait. All the agents meet the same passengers."""
 
     example = "space_time(a, start = 1200, seconds = 300)"
+    needs = (ELEVATORS,)
 
     start: float = parameter(1200.0, at_least=0, help="The first second that is shown.")
     seconds: float = parameter(300.0, above=0, at_most=86_400, help="How many are shown.")
-
-    def check(self, task: Task) -> None:
-        if not task.has(ELEVATORS):
-            raise ParameterError("agent", f"this figure needs {ELEVATORS.name}")
 
     def draw_building(self, axes: "Axes", building: Building) -> None:
         traffic, seen, track = building.traffic, slice(building.arrived), np.array(building.track)

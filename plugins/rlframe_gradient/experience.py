@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from rlframe.api import Bools, Floats, Ints, Observation, Situation, Task, Transition
+from rlframe.api import Bools, Floats, Ints, Observation, Situation, Task, Transition, copy_into
 
 FIRST_CAPACITY = 256
 
@@ -20,15 +20,13 @@ class Situations:
         return cls(obs, np.zeros((capacity, task.max_legal), np.int64), np.zeros(capacity, np.int64))
 
     def write(self, row: int, situation: Situation) -> None:
-        for i in range(situation.obs.size):
-            self.obs[row, i] = situation.obs[i]
+        copy_into(self.obs[row], situation.obs)
         for i in range(situation.n):
             self.legal[row, i] = situation.legal[i]
         self.counts[row] = situation.n
 
     def read(self, row: int, out: Situation) -> None:
-        for i in range(out.obs.size):
-            out.obs[i] = self.obs[row, i]
+        copy_into(out.obs, self.obs[row])
         out.allow_none()
         for i in range(self.counts[row]):
             out.allow(self.legal[row, i])

@@ -14,6 +14,7 @@ from rlframe.api import (
     Sparse,
     Task,
     Transition,
+    copy_into,
     parameter,
     pick,
     state,
@@ -102,6 +103,5 @@ class ReplayQLearning(TdControl):
             past = self.memories.recall(pick(self.rng, min(self.steps, self.capacity)))
             self.update(past.now, past.action, past.reward + past.discount * self.old.best(past.next), self.alpha)
         if self.steps % self.refresh == 0:
-            for i in range(self.weights.size):
-                self.old_weights[i] = self.weights[i]
+            copy_into(self.old_weights, self.weights)
         return self.proceed(t)

@@ -19,6 +19,7 @@ from rlframe.api import (
     Task,
     Trace,
     Transition,
+    copy_into,
     parameter,
     state,
 )
@@ -124,8 +125,7 @@ class TdLambda(Td):
     def learn(self, t: Transition) -> int:
         self.eligibility.update(t, 0, self.estimate(t.now), self.estimate(t.next), self.alpha, self.rho)
         if self.weights is not None and self.pending is not None and t.ended:
-            for i in range(self.weights.size):
-                self.weights[i] = self.pending[i]
+            copy_into(self.weights, self.pending)
         return self.proceed(t)
 
 

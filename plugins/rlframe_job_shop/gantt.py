@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from rlframe.api import Agents, Figure, ParameterError, Task, parameter, printable
+from rlframe.api import Agents, Figure, ParameterError, parameter, printable
 from rlframe_job_shop.environment import JobShop
 from rlframe_job_shop.layout import SCHEDULES, needs_of
 from rlframe_job_shop.problem import Problem
@@ -43,13 +43,10 @@ class Gantt(Figure):
     """
 
     example = "gantt(a, problem = 1)"
+    needs = (SCHEDULES,)
 
     agent: Agents = parameter(help="An agent, or a list of them.")
     problem: int = parameter(1, at_least=1, help="The problem that is drawn, counted from 1.")
-
-    def check(self, task: Task) -> None:
-        if not task.has(SCHEDULES):
-            raise ParameterError("agent", f"this figure needs {SCHEDULES.name}")
 
     @functools.cached_property
     def shortest(self) -> dict[int, tuple[str, Timetable]]:

@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from rlframe.api import Floats, Ints, Observation, Task, Transition
+from rlframe.api import Floats, Ints, Observation, Task, Transition, copy_into
 
 FIRST_CAPACITY = 256
 
@@ -43,9 +43,8 @@ class Episode:
 
     def add(self, t: Transition, ratio: float) -> None:
         """`ratio` is the importance ratio of `t.action`, as it was when the action was chosen."""
-        step, obs = self.n, t.now.obs
-        for i in range(obs.size):
-            self.obs[step, i] = obs[i]
+        step = self.n
+        copy_into(self.obs[step], t.now.obs)
         self.action[step], self.ratio[step] = t.action, ratio
         self.reward[step], self.discount[step] = t.reward, t.discount
         self.n += 1
@@ -53,8 +52,7 @@ class Episode:
             t.now.clock.pause()
 
     def recall(self, step: int, out: Observation) -> None:
-        for i in range(out.size):
-            out[i] = self.obs[step, i]
+        copy_into(out, self.obs[step])
 
     def close(self) -> None:
         """G(t) = r + discount G(t + 1), and the weight W(t) is the product of the ratios after step t."""

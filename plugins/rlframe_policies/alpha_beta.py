@@ -19,6 +19,7 @@ from rlframe.api import (
     Rules,
     Situation,
     Task,
+    copy_into,
     parameter,
     pick,
     state,
@@ -67,9 +68,7 @@ class AlphaBeta(Policy):
         self.earned, self.scale, self.alpha, self.beta = (np.zeros(self.MAX_PLIES) for _ in range(4))
 
     def push(self, ply: int, situation: Situation, earned: float, scale: float, alpha: float, beta: float) -> None:
-        seen, obs = self.seen[ply], situation.obs
-        for i in range(obs.size):
-            seen[i] = obs[i]
+        copy_into(self.seen[ply], situation.obs)
         for i in range(situation.n):
             self.moves[ply, i] = situation.legal[i]
         self.left[ply], self.earned[ply], self.scale[ply] = situation.n, earned, scale

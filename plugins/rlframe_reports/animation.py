@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import attrs
 import numpy as np
 
-from rlframe.api import DRAWING, Floats, ParameterError, Player, Shape, Task, Trained, parameter, printable
+from rlframe.api import DRAWING, Floats, Player, Shape, Trained, parameter, printable
 from rlframe_reports.trained import AgentFigure
 
 if TYPE_CHECKING:
@@ -86,13 +86,10 @@ class Animation(AgentFigure):
     """One episode of a trained agent, without exploring. The page plays it, and the saved figure shows six frames."""
 
     example = "animation(a, rate = 30)"
+    needs = (DRAWING,)
 
     rate: float = parameter(20.0, above=0, help="Frames a second.")
     steps: int = parameter(500, at_least=1, at_most=10_000, help="The most steps that are shown.")
-
-    def check(self, task: Task) -> None:
-        if not task.has(DRAWING):
-            raise ParameterError("agent", f"this figure needs an environment that provides {DRAWING.name}")
 
     @functools.cached_property
     def shown(self) -> tuple[str, Frames]:

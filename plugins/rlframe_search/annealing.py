@@ -5,8 +5,8 @@ import math
 import attrs
 import numpy as np
 
-from rlframe.api import Floats, Rate, Task, parameter, state
-from rlframe_search.search import PolicySearch, copy_genes
+from rlframe.api import Floats, Rate, Task, copy_into, parameter, state
+from rlframe_search.search import PolicySearch
 
 
 @attrs.define
@@ -43,12 +43,12 @@ class SimulatedAnnealing(PolicySearch):
 
     def judge(self, genes: Floats, score: float) -> None:
         if self.refusals == self.patience or self.accepts(score - self.current_score):
-            copy_genes(genes, self.current)
+            copy_into(self.current, genes)
             self.current_score, self.refusals = score, 0
         else:
             self.refusals += 1
 
     def propose(self, genes: Floats) -> None:
-        copy_genes(self.current, genes)
+        copy_into(genes, self.current)
         if self.refusals < self.patience:
             self.mutate(genes)

@@ -3,8 +3,8 @@
 import attrs
 import numpy as np
 
-from rlframe.api import Floats, ParameterError, Task, parameter, pick, state
-from rlframe_search.search import PolicySearch, copy_genes
+from rlframe.api import Floats, ParameterError, Task, copy_into, parameter, pick, state
+from rlframe_search.search import PolicySearch
 
 
 @attrs.define
@@ -40,7 +40,7 @@ class GeneticAlgorithm(PolicySearch):
 
     def judge(self, genes: Floats, score: float) -> None:
         children = self.generation % 2
-        copy_genes(genes, self.genes[children, self.member])
+        copy_into(self.genes[children, self.member], genes)
         self.scores[children, self.member] = score
         self.member += 1
         if self.member == self.population:
@@ -52,7 +52,7 @@ class GeneticAlgorithm(PolicySearch):
             for i in range(genes.size):
                 genes[i] = self.rng.random()
         elif self.member == 0:
-            copy_genes(parents[scores.argmax()], genes)
+            copy_into(genes, parents[scores.argmax()])
         else:
             first = self.select(scores)
             second = self.select(scores) if self.rng.random() < self.crossover else first

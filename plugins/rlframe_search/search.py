@@ -17,6 +17,7 @@ from rlframe.api import (
     Situation,
     Task,
     Transition,
+    copy_into,
     parameter,
     pick,
     state,
@@ -40,11 +41,6 @@ class Contender:
     def add(self, score: float) -> None:
         self.scores += 1
         self.mean += (score - self.mean) / self.scores
-
-
-def copy_genes(source: Floats, target: Floats) -> None:
-    for i in range(source.size):
-        target[i] = source[i]
 
 
 @attrs.define
@@ -147,7 +143,7 @@ class PolicySearch(Learner):
         if best.scores == 0 or candidate.mean > best.mean:
             if candidate.scores < best.scores:
                 return
-            copy_genes(candidate.genes, best.genes)
+            copy_into(best.genes, candidate.genes)
             best.mean, best.scores = candidate.mean, candidate.scores
         self.propose(candidate.genes)
         candidate.mean, candidate.scores = 0.0, 0

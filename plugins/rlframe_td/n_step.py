@@ -1,5 +1,7 @@
 """Learning from n rewards and the estimate that follows them."""
 
+from typing import TYPE_CHECKING
+
 import attrs
 import numpy as np
 
@@ -13,6 +15,7 @@ from rlframe.api import (
     Task,
     Transition,
     ValueLearner,
+    copy_into,
     parameter,
     state,
 )
@@ -55,9 +58,8 @@ class Window:
         return slot if slot < self.actions.size else slot - self.actions.size
 
     def add(self, t: Transition, action: int, ratio: float, beyond: float) -> None:
-        slot, obs = self.slot(self.size), t.now.obs
-        for i in range(obs.size):
-            self.observations[slot, i] = obs[i]
+        slot = self.slot(self.size)
+        copy_into(self.observations[slot], t.now.obs)
         self.actions[slot], self.ratios[slot] = action, ratio
         self.rewards[slot], self.discounts[slot] = t.reward, t.discount
         self.size, self.beyond = self.size + 1, beyond
@@ -71,17 +73,36 @@ class Window:
             slot = self.slot(age)
             self.returns[slot] = total = self.rewards[slot] + self.discounts[slot] * total
             self.weights[slot] = weight = self.ratios[slot] * weight
-        obs = self.situation.obs
         for _ in range(self.size if ended else 1):
             slot = self.oldest
-            for i in range(obs.size):
-                obs[i] = self.observations[slot, i]
+            copy_into(self.situation.obs, self.observations[slot])
             learner.update(self.situation, self.actions[slot], self.returns[slot], alpha, self.weights[slot])
             self.oldest, self.size = self.slot(1), self.size - 1
 
 
 @attrs.define
-class NStepTd(Td):
+class Waiting(ValueLearner):
+    """A learner whose updates wait in a window. It declares the fields itself, after those of its other base."""
+
+    if TYPE_CHECKING:
+        alpha: Rate = state()
+        n: int = state()
+        window: Window = state()
+
+    def memory(self, task: Task) -> int:
+        return Window.memory(task, self.n)
+
+    def setup(self, task: Task, rng: np.random.Generator) -> None:
+        super().setup(task, rng)
+        self.window = Window.for_task(task, self.n)  # type: ignore[misc]
+
+    def begin(self) -> None:
+        # Steps are left over if the last episode was cut off on another seat's turn.
+        self.window.teach(self, self.alpha, True)
+
+
+@attrs.define
+class NStepTd(Waiting, Td):
     """Learns the state values of a policy from n-step returns. With n = 1 it is `td`.
 
     V(s_t) += alpha rho [r_t+1 + gamma r_t+2 + ... + gamma^(n-1) r_t+n + gamma^n V(s_t+n) - V(s_t)]
@@ -94,17 +115,6 @@ class NStepTd(Td):
     n: int = parameter(4, at_least=1, at_most=MAX_N, help=N_HELP)
     window: Window = state()
 
-    def memory(self, task: Task) -> int:
-        return Window.memory(task, self.n)
-
-    def setup(self, task: Task, rng: np.random.Generator) -> None:
-        super().setup(task, rng)
-        self.window = Window.for_task(task, self.n)
-
-    def begin(self) -> None:
-        # Steps are left over if the last episode was cut off on another seat's turn.
-        self.window.teach(self, self.alpha, True)
-
     def learn(self, t: Transition) -> int:
         self.window.add(t, 0, self.rho, self.estimate(t.next))
         self.window.teach(self, self.alpha, t.ended)
@@ -112,7 +122,7 @@ class NStepTd(Td):
 
 
 @attrs.define
-class NStepSarsa(TdControl):
+class NStepSarsa(Waiting, TdControl):
     """On-policy control from n-step returns. With n = 1 it is `sarsa`.
 
     Q(s_t, a_t) += alpha [r_t+1 + gamma r_t+2 + ... + gamma^(n-1) r_t+n + gamma^n Q(s_t+n, a_t+n) - Q(s_t, a_t)]
@@ -122,16 +132,6 @@ class NStepSarsa(TdControl):
 
     n: int = parameter(4, at_least=1, at_most=MAX_N, help=N_HELP)
     window: Window = state()
-
-    def memory(self, task: Task) -> int:
-        return Window.memory(task, self.n)
-
-    def setup(self, task: Task, rng: np.random.Generator) -> None:
-        super().setup(task, rng)
-        self.window = Window.for_task(task, self.n)
-
-    def begin(self) -> None:
-        self.window.teach(self, self.alpha, True)
 
     def learn(self, t: Transition) -> int:
         action = NO_ACTION if t.next.terminal else self.act(t.next)

@@ -4,13 +4,15 @@ from rlframe.api.algorithm import Algorithm, Learner, Planner, Player
 from rlframe.api.arrays import Bools, Floats, Ints, Observation
 from rlframe.api.component import Component, ParameterError, code_of, descendants, parameter, parts, set_up, state
 from rlframe.api.drawing import Shape
-from rlframe.api.environment import Environment, Game, ModelEnvironment
+from rlframe.api.environment import Environment, Game
 from rlframe.api.executor import Executor, Link
 from rlframe.api.experience import NO_ACTION, Clock, Diverged, Situation, Transition
+from rlframe.api.features import Features, Sparse
 from rlframe.api.hooks import API_VERSION, hookimpl
 from rlframe.api.labels import label_text, labelled
 from rlframe.api.learners import ActionValueLearner, StateValueLearner, ValueLearner
 from rlframe.api.model import Model, ModelError
+from rlframe.api.model_environment import ModelEnvironment
 from rlframe.api.policy import ImportanceRatio, Policy, Rate
 from rlframe.api.reporting import (
     CONFIDENCE,
@@ -50,8 +52,8 @@ from rlframe.api.task import (
     Signal,
     Task,
 )
-from rlframe.api.values import Approximator, Features, Sparse, SparseTrace, Trace
-from rlframe.api.vectors import add_rows, add_scaled, dot
+from rlframe.api.values import Approximator, SparseTrace, Trace
+from rlframe.api.vectors import add_rows, add_scaled, copy_into, dot
 from rlframe.api.wrapper import Wrapper
 from rlframe.errors import RlframeError, printable, suggest
 
@@ -131,6 +133,7 @@ __all__ = [
     "add_rows",
     "add_scaled",
     "code_of",
+    "copy_into",
     "descendants",
     "dot",
     "half_width",

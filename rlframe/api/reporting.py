@@ -175,7 +175,7 @@ class Agents:
 
 @attrs.define
 class Figure(Component):
-    """What `plot ...` names. Its `check` is called with the task of each agent that it is given."""
+    """What `plot ...` names. Its `needs` and `check` apply to the task of each agent that it is given."""
 
     kind: ClassVar[str] = "figure"
     native: ClassVar[bool] = False

@@ -1,5 +1,6 @@
 """The facts about an environment that other components are built from."""
 
+import math
 import operator
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -100,6 +101,11 @@ class Task:
         if not isinstance(self.observations, Discrete):
             raise TypeError("the task has no finite set of states")
         return self.observations
+
+    @property
+    def discount_rate(self) -> float:
+        """beta, where gamma = exp(-beta). It is finite even at gamma = 0."""
+        return -math.log(max(self.gamma, 1e-300))
 
     def replace(self, **changes: Any) -> "Task":
         if not changes.keys() <= SET_FOR_EACH_RUN:

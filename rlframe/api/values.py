@@ -1,4 +1,4 @@
-"""Value functions, their traces and their features."""
+"""Value functions and their traces."""
 
 import copy
 import math
@@ -10,6 +10,7 @@ import numpy as np
 from rlframe.api.arrays import Bools, Floats, Ints, Observation
 from rlframe.api.component import Component
 from rlframe.api.experience import Diverged, Situation
+from rlframe.api.features import Sparse
 from rlframe.api.task import Task
 
 
@@ -82,7 +83,7 @@ class Approximator(Component):
         """The most that `gradient` returns. Call it in `setup`."""
         raise NotImplementedError
 
-    def gradient(self, obs: Observation, action: int, out: "Sparse") -> None:
+    def gradient(self, obs: Observation, action: int, out: Sparse) -> None:
         """Write the gradient of Q(obs, action) by `flat_weights`, if it provides `LINEAR`."""
         raise NotImplementedError
 
@@ -96,36 +97,6 @@ class Approximator(Component):
         for state, action in np.argwhere(wanted).tolist():
             table[state, action] = self.value(np.array([state]), action)
         return table
-
-
-@attrs.define
-class Sparse:
-    """A vector whose entry `indices[i]` is `levels[i]`, for i below `n`. An index that repeats adds up."""
-
-    indices: Ints
-    levels: Floats
-    n: int = 0
-
-    @classmethod
-    def of(cls, room: int) -> "Sparse":
-        return cls(np.zeros(room, np.int64), np.zeros(room))
-
-    def clear(self) -> None:
-        self.n = 0
-
-    def add(self, index: int, level: float) -> None:
-        self.indices[self.n], self.levels[self.n] = index, level
-        self.n += 1
-
-    def dot(self, dense: Floats) -> float:
-        total = 0.0
-        for index, level in zip(self.indices[: self.n], self.levels):
-            total += level * dense[index]
-        return total
-
-    def add_to(self, dense: Floats, factor: float) -> None:
-        for index, level in zip(self.indices[: self.n], self.levels):
-            dense[index] += factor * level
 
 
 @attrs.define
@@ -189,22 +160,3 @@ class SparseTrace(Trace):
         if not math.isfinite(step):
             raise Diverged
         self.entries.add_to(self.weights, step * self.scale)
-
-
-@attrs.define
-class Features(Component):
-    """Turns an observation into a sparse vector. It provides `BINARY` if every level is 1."""
-
-    kind: ClassVar[str] = "features"
-
-    def size(self, task: Task) -> int:
-        """The length of the vector."""
-        raise NotImplementedError
-
-    def max_active(self, task: Task) -> int:
-        """The most entries that `encode` adds."""
-        return self.size(task)
-
-    def encode(self, obs: Observation, out: Sparse) -> None:
-        """Add the non-zero entries to `out`. The same observation always gives the same ones."""
-        raise NotImplementedError

@@ -5,7 +5,14 @@ The engine compiles loops in place of these, with the same order of operations.
 
 import numpy as np
 
-from rlframe.api.arrays import Floats, Ints
+from rlframe.api.arrays import Floats, Ints, Observation
+
+
+def copy_into(target: Observation, source: Observation) -> None:
+    """target[:] = source, for two vectors of one length that do not overlap. It compiles much faster."""
+    if source.size != target.size:
+        raise ValueError("the vectors differ in length")
+    target[:] = source
 
 
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:

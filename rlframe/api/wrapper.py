@@ -6,8 +6,9 @@ import attrs
 
 from rlframe.api.arrays import Floats, Observation
 from rlframe.api.component import state
+from rlframe.api.features import Sparse
 from rlframe.api.task import Capability, Task
-from rlframe.api.values import Approximator, Sparse, Trace
+from rlframe.api.values import Approximator, Trace
 
 
 @attrs.define

@@ -43,6 +43,9 @@ class Plots:
                 raise Mistake("the numbers do not depend on this sweep", sweep.span)
         with blaming(figure.data, self.components.sites[figure.data]):
             for task in self.tasks.values():
+                if lacking := [capability.name for capability in cls.needs if not task.has(capability)]:
+                    message = f"`{node.name}` needs {lacking[0]}, which the environment does not provide"
+                    raise Mistake(message, node.span)
                 figure.data.build().check(task)
         self.files += data_files(figure.data)
         return Plot(one_line(statement.value.span), encoded(figure.data))

@@ -23,7 +23,8 @@ from rlframe.results.store import Records
 from rlframe.scheduler.batches import Batch
 from rlframe.scheduler.checkpoints import Checkpoint, capture, restore
 from rlframe.scheduler.provenance import DataChanged, OtherCode, code_of, require_same_data
-from rlframe.scheduler.runs import GLOBAL, Record, Run, seeds
+from rlframe.scheduler.runs import Record, Run
+from rlframe.scheduler.streams import GLOBAL, seeds
 
 SLICE_SECONDS = 0.05
 # A job hands in what it has after so long, which bounds what a crash can lose.

@@ -5,8 +5,7 @@ import numpy as np
 import pyspiel
 import pytest
 
-from helpers import errors, make, random_play, run
-from rlframe.api import Sparse
+from helpers import dense_features, errors, make, random_play, run
 from rlframe_backgammon import features
 from rlframe_backgammon.board import BAR, DICE, OPPONENT, ROLLS, START, next_source, take_step
 
@@ -105,20 +104,13 @@ def test_the_dice_are_fair_and_no_game_opens_with_a_double():
     assert opening.trace() == 0
 
 
-def dense(text, obs):
-    encoder = make(text, TASK)
-    out = Sparse.of(encoder.max_active(TASK))
-    encoder.encode(obs, out)
-    return np.bincount(out.indices[: out.n], out.levels[: out.n], encoder.size(TASK))
-
-
 def test_tesauros_inputs_follow_the_book():
     for now in random_play(make("backgammon()"), 300):
         sides = now.obs[:DICE].reshape(2, 25)
         n = sides[:, :BAR]
         units = np.stack([n >= 1, n >= 2, n >= 3, np.maximum(n - 3, 0) / 2], axis=-1)
         wanted = [*units.ravel(), *sides[:, BAR] / 2, *(15 - sides.sum(axis=1)) / 15, 1, 0]
-        assert dense("tesauro_inputs()", now.obs).tolist() == wanted
+        assert dense_features("tesauro_inputs()", TASK, now.obs).tolist() == wanted
 
 
 def can_hit(board, dice):
@@ -145,7 +137,9 @@ def test_the_chance_to_hit_is_that_of_trying_every_roll():
 def test_the_expert_features_of_the_start():
     # A back checker is stuck with 5-5, and with the rolls that add up to 5, 7 or 12.
     side = [1, 24 / 25, 0, 0, (1 + 4 + 6 + 1) / 36, 1 / 6, 1 / 6, 0, 1 / 2, 0]
-    assert dense("backgammon_features()", facing_roll(START, START, 2, 1).obs) == pytest.approx([1, 0, 0, *side, *side])
+    assert dense_features("backgammon_features()", TASK, facing_roll(START, START, 2, 1).obs) == pytest.approx(
+        [1, 0, 0, *side, *side]
+    )
 
 
 def test_the_outputs_add_up_to_sarsa_lambda_when_they_are_linear():

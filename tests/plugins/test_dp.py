@@ -3,7 +3,7 @@ import pytest
 from quantecon.markov import DiscreteDP
 
 import rlframe
-from helpers import assert_native_equals_interpreted, errors, evaluate, run, run_native
+from helpers import assert_native_equals_interpreted, describe, errors, run, run_native
 
 CONTROL = {
     "vi": "value_iteration(@)",
@@ -13,6 +13,7 @@ CONTROL = {
     "shuffled": 'asynchronous_dp(order = "random", @)',
     "pi": "policy_iteration(@)",
     "lp": "linear_programming(@)",
+    "root": "root_finding(@)",
 }
 EVALUATION = {method: f'policy_evaluation(method = "{method}", @)' for method in ("two_array", "in_place", "direct")}
 
@@ -23,7 +24,7 @@ def agents(table, arguments=""):
 
 def dense(env):
     """Chances [s, a, s'] and rewards [s, a]. A terminal stays where it is."""
-    task = evaluate(env).build().describe()
+    task = describe(env)
     model, n = task.model, task.states.n
     chances, rewards = np.zeros((n, task.actions.n, n)), np.zeros((n, task.actions.n))
     pair = np.repeat(np.arange(model.action.size), np.diff(model.first_outcome))

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate
 
-from helpers import errors, make, run
-from rlframe.api import Sparse
+from helpers import dense_features, errors, make, run
 from rlframe_elevator.building import STOPPING, Building
 from rlframe_elevator.halls import discounted_integral
 from rlframe_elevator.layout import CONTINUE, STOP, Layout
@@ -174,11 +173,8 @@ def test_a_dispatcher_follows_its_rule(policy, calls, cars, wanted):
 
 def test_the_net_has_47_inputs():
     task, now = scene({3: 75, 7: 15}, (3, 1), (5, -1), (5, 1, 1))
-    features = make("elevator_inputs()", task)
-    out = Sparse.of(features.max_active(task))
-    features.encode(now.obs, out)
-    x = np.bincount(out.indices[: out.n], out.levels[: out.n])
-    assert features.size(task) == x.size == 47
+    x = dense_features("elevator_inputs()", task, now.obs)
+    assert x.size == 47
     assert x[:18].reshape(9, 2).T.tolist() == [[0, 0, 0.5, 0, 0, 0, 0.1, 0, 0], [1, 1, 0, 1, 1, 1, 0, 1, 1]]
     assert (np.flatnonzero(x[18:34]).tolist(), x[34:].tolist()) == ([5], [0, 0, 0, 0.4, 0.7, 2, 0, 0, 0, 0, 0, 1, 1])
 

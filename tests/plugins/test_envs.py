@@ -3,11 +3,7 @@ import numpy as np
 import pytest
 import scipy.stats
 
-from helpers import errors, evaluate, make, outcomes, run
-
-
-def task_of(text):
-    return evaluate(text).build().describe()
+from helpers import describe, errors, evaluate, make, outcomes, run
 
 
 def assert_same_as_gymnasium(task, table, actions):
@@ -22,13 +18,13 @@ def assert_same_as_gymnasium(task, table, actions):
 
 
 def test_cliff_walking_is_gymnasiums():
-    task = task_of("cliff_walking()")
+    task = describe("cliff_walking()")
     assert_same_as_gymnasium(task, gymnasium.make("CliffWalking-v1").unwrapped.P, ["up", "right", "down", "left"])
     assert outcomes(task, (3, 0), "right") == {((3, 0), -100): 1}
 
 
 def test_a_slippery_gridworld_is_gymnasiums_frozen_lake():
-    task = task_of(
+    task = describe(
         'gridworld("S...\\n.H.H\\n...H\\nH..G", slip = 2 / 3, step_reward = 0, rewards = {"G": 1}, terminal = ["H"])'
     )
     assert_same_as_gymnasium(task, gymnasium.make("FrozenLake-v1").unwrapped.P, ["left", "down", "right", "up"])
@@ -53,8 +49,8 @@ def test_optimal_values(env, gamma, start, value):
 
 
 def test_wind_blows_from_the_column_that_is_left_and_gusts_vary_it():
-    assert outcomes(task_of("windy_gridworld()"), (3, 8), "left") == {((2, 7), -1): 1}
-    assert outcomes(task_of("windy_gridworld(gusts = true)"), (4, 6), "right") == pytest.approx(
+    assert outcomes(describe("windy_gridworld()"), (3, 8), "left") == {((2, 7), -1): 1}
+    assert outcomes(describe("windy_gridworld(gusts = true)"), (4, 6), "right") == pytest.approx(
         {((row, 7), -1): 1 / 3 for row in (1, 2, 3)}
     )
 
@@ -71,7 +67,7 @@ def test_steps_and_starts_are_drawn_from_the_model():
 
 
 def test_an_mdp_numbers_states_and_actions_by_first_appearance():
-    task = task_of('mdp([("b", "y", "c", 1, 0), ("a", "x", "b", 1, 0), ("b", "x", "a", 1, 0)], terminal = ["c"])')
+    task = describe('mdp([("b", "y", "c", 1, 0), ("a", "x", "b", 1, 0), ("b", "x", "a", 1, 0)], terminal = ["c"])')
     assert (task.states.labels, task.actions.labels) == (("b", "c", "a"), ("y", "x"))
     assert task.model.legal(2).tolist() == [[True, True], [False, False], [False, True]]
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import errors, evaluate, finite_task, make
+from helpers import describe, errors, finite_task, make
 from rlframe.api import Box, Discrete, Sparse, Task
 
 
@@ -54,7 +54,7 @@ def test_the_books_counts_of_tiles():
     encode = coder("tile_coding(10, tiles = 8)", SQUARE)
     assert (encode(1, 1).size, encode(1, 1).sum()) == (810, 10)
     text = 'tile_coding({4: 12, 3: 3, 2: 2, 1: 3}, tiles = 6, offsets = "random", wrap = [true, true, false, false])'
-    dense = coder(text, evaluate("acrobot()").build().describe())(3, -3, 1, 20)
+    dense = coder(text, describe("acrobot()"))(3, -3, 1, 20)
     assert (dense.size, dense.sum(), dense.max()) == (25_028, 48, 1)
 
 
@@ -124,9 +124,9 @@ def test_concatenation_and_conjunction():
 
 
 def test_finite_states_are_placed_by_their_labels():
-    walk = coder("aggregation(10)", evaluate("random_walk(1000)").build().describe())
+    walk = coder("aggregation(10)", describe("random_walk(1000)"))
     assert [walk(code).argmax() for code in (1, 100, 101, 1000)] == [0, 0, 1, 9]
-    rows = coder("aggregation([4, 1])", evaluate("cliff_walking()").build().describe())
+    rows = coder("aggregation([4, 1])", describe("cliff_walking()"))
     assert [rows(code).argmax() for code in range(48)] == [code // 12 for code in range(48)]
     assert coder("aggregation(2)", finite_task(4))(2).tolist() == [0, 1]
 

@@ -9,7 +9,7 @@ import pytest
 from gymnasium import spaces
 
 import rlframe
-from helpers import Notes, assert_same_numbers, command, errors, evaluate, make, run, write
+from helpers import Notes, assert_same_numbers, command, describe, errors, make, run, write
 from rlframe.engine.fingerprint import fingerprint
 from rlframe_gymnasium import Gymnasium
 
@@ -48,7 +48,7 @@ def scripted():
 
 
 def task_of(arguments):
-    return evaluate(f"gymnasium({arguments})").build().describe()
+    return describe(f"gymnasium({arguments})")
 
 
 def refusal(arguments):

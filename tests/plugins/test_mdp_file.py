@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import errors, evaluate, run
+from helpers import describe, errors, run
 from rlframe.engine.fingerprint import fingerprint
 from rlframe_envs import mdp, sheet
 from rlframe_envs.cells import readings
@@ -30,7 +30,7 @@ def save(content):
 
 def task_of(content, more=""):
     save(content)
-    return evaluate(f'mdp(file = "t.csv", {more})').build().describe()
+    return describe(f'mdp(file = "t.csv", {more})')
 
 
 def refusal(content, more=""):
@@ -72,7 +72,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_as_spreadsheets_save_it_is_the_inline_process(form):
-    found, expected = task_of(FORMS[form]), evaluate(f"mdp({INLINE})").build().describe()
+    found, expected = task_of(FORMS[form]), describe(f"mdp({INLINE})")
     assert (found.states, found.actions) == (expected.states, expected.actions)
     np.testing.assert_equal(attrs.asdict(found.model), attrs.asdict(expected.model))
 

@@ -7,12 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from helpers import assert_native_equals_interpreted, errors, evaluate, make, outcomes, run
+from helpers import assert_native_equals_interpreted, describe, errors, make, outcomes, run
 from rlframe_envs.blackjack import with_card
-
-
-def describe(env):
-    return evaluate(env).build().describe()
 
 
 def values(env, agent="policy_iteration()"):

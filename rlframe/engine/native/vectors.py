@@ -2,8 +2,15 @@
 
 from typing import Any
 
-from rlframe.api import Floats, Ints, vectors
+from rlframe.api import Floats, Ints, Observation, vectors
 from rlframe.engine.native.lanes import add_matrix_rows, add_vector
+
+
+def copy_into(target: Observation, source: Observation) -> None:
+    if source.size != target.size:
+        raise ValueError("the vectors differ in length")
+    for i in range(target.size):
+        target[i] = source[i]
 
 
 def add_scaled(target: Floats, factor: float, source: Floats) -> None:
@@ -44,4 +51,4 @@ def dot(left: Floats, right: Floats) -> float:
     return total
 
 
-LOOPS: dict[object, Any] = {vectors.add_rows: add_rows, vectors.add_scaled: add_scaled, vectors.dot: dot}
+LOOPS: dict[object, Any] = {getattr(vectors, loop.__name__): loop for loop in (add_rows, add_scaled, copy_into, dot)}
