@@ -20,7 +20,7 @@ PEERS = HERE / "peers"
 # MushroomRL holds NumPy back, and with it JAX, so it has a venv to itself.
 REQUIREMENTS = {
     "current": ["jax==0.10.2", "mdpsolver==0.10.2", "quantecon==0.11.4"],
-    "mushroom": ["mushroom-rl==1.10.2", "torch==2.13.0"],
+    "mushroom": ["mushroom-rl==1.10.2"],
 }
 SCRIPTS = {
     "NumPy loop": ("current", "numpy_loops.py"),
