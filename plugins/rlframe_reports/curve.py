@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import attrs
 import numpy as np
 
-from rlframe.api import CONFIDENCE, Curve, Curves, Figure, Floats, ParameterError, half_width, parameter
+from rlframe.api import CONFIDENCE, Curve, Curves, Figure, Floats, ParameterError, by_rows, half_width, parameter
 from rlframe_reports.legend import Panel, add_legend, arrange, grid, use_log_scale
 
 if TYPE_CHECKING:
@@ -26,10 +26,14 @@ BANDS = {
 
 def smoothed(values: Floats, window: int) -> Floats:
     """Each point is the mean of the last `window` points, or of as many as there are. Gaps stay gaps."""
-    if window == 1:
-        return values
+    return values if window == 1 else by_rows(lambda rows: running_mean(rows, window), values)
+
+
+def running_mean(values: Floats, window: int) -> Floats:
     present = np.isfinite(values)
-    totals, counts = np.cumsum(np.where(present, values, 0.0), axis=1), np.cumsum(present, axis=1)
+    # Without gaps, all the rows have the same counts.
+    counts = np.cumsum(present[:1] if present.all() else present, axis=1)
+    totals = np.cumsum(np.where(present, values, 0.0), axis=1)
     totals[:, window:], counts[:, window:] = (
         running[:, window:] - running[:, :-window] for running in (totals, counts)
     )

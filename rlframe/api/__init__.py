@@ -29,6 +29,7 @@ from rlframe.api.reporting import (
     Sweep,
     Trained,
     Watched,
+    by_rows,
     half_width,
 )
 from rlframe.api.rules import Afterstate, Rules
@@ -132,6 +133,7 @@ __all__ = [
     "Wrapper",
     "add_rows",
     "add_scaled",
+    "by_rows",
     "code_of",
     "copy_into",
     "descendants",

@@ -18,6 +18,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 CONFIDENCE = 0.95
+CELLS_AT_ONCE = 30_000
+
+
+def by_rows(function: Callable[..., Floats], *tables: np.ndarray) -> Floats:
+    """`function` treats each row by itself. It gets a few at a time, so that its temporary arrays stay in the cache."""
+    step = max(1, CELLS_AT_ONCE // max(1, tables[0].shape[1]))
+    first = function(*(table[:step] for table in tables))
+    result = np.empty((len(tables[0]), *first.shape[1:]))
+    result[:step] = first
+    for start in range(step, len(result), step):
+        result[start : start + step] = function(*(table[start : start + step] for table in tables))
+    return result
 
 
 def half_width(samples: Floats) -> Floats:
@@ -28,7 +40,8 @@ def half_width(samples: Floats) -> Floats:
     if runs < 2:
         return np.full(samples.shape[1:], np.nan)
     with np.errstate(all="ignore"):
-        return np.asarray(stdtrit(runs - 1, (1 + CONFIDENCE) / 2) * samples.std(axis=0, ddof=1) / np.sqrt(runs))
+        spread = by_rows(lambda rows: rows.std(axis=1, ddof=1), samples.reshape(runs, -1).T).reshape(samples.shape[1:])
+        return np.asarray(stdtrit(runs - 1, (1 + CONFIDENCE) / 2) * spread / np.sqrt(runs))
 
 
 @attrs.frozen

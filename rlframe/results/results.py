@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Hashable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,6 @@ from rlframe.results.stored import Stored
 from rlframe.results.summary import Summary, as_arrow
 
 Where = Mapping[str, object] | None
-READERS = 2
 
 
 class Results:
@@ -102,9 +100,7 @@ class Results:
 
     @functools.cached_property
     def summaries(self) -> list[Summary]:
-        # Most of the time goes in Arrow and NumPy, outside the GIL.
-        with ThreadPoolExecutor(READERS) as pool:
-            return list(pool.map(Summary.of, self.stored))
+        return [Summary.of(stored) for stored in self.stored]
 
     @functools.cached_property
     def answers(self) -> list[Answer]:

@@ -37,6 +37,7 @@ COLUMNS = {
     "count": pa.int64(),
 }
 SCHEMA = pa.schema([pa.field(name, kind, nullable=False) for name, kind in COLUMNS.items()])
+ROWS_AT_ONCE = 2**18
 # Looking whole numbers up in a dictionary would take longer than a tabular run takes to make them.
 ENCODING = {
     "use_dictionary": ["metric"],
@@ -61,6 +62,15 @@ class Records:
 def axis(layout: Layout) -> Ints:
     """Where each bin ends, in the budget's unit."""
     return layout.every * np.minimum(layout.width * np.arange(1, layout.bins + 1), layout.ticks)
+
+
+def long_table(metric: str, layout: Layout, runs: range, sums: Floats, counts: Ints) -> Any:
+    """A row for each bin that has samples."""
+    sampled = slice(None) if counts.all() else np.flatnonzero(counts)
+    grids = np.array(runs, np.int32).repeat(layout.bins), np.tile(axis(layout), len(runs)), sums, counts
+    run, x, total, count = (grid.ravel()[sampled] for grid in grids)
+    name = pa.DictionaryArray.from_arrays(np.zeros(count.size, np.int8), [metric], safe=False)
+    return pa.Table.from_arrays([run, name, x, total / count, count], schema=SCHEMA)
 
 
 @contextlib.contextmanager
@@ -247,14 +257,14 @@ class Store:
     def as_parquet(self, entry: Entry, records: Records) -> memoryview:
         with pq.ParquetWriter(sink := pa.BufferOutputStream(), SCHEMA, **ENCODING) as file:
             for name, layout in entry.metrics.items():
-                counts = records.counts[name].ravel()
-                sampled = slice(None) if counts.all() else counts > 0
-                run = np.array(records.runs, np.int32).repeat(layout.bins)[sampled]
-                x, count = np.tile(axis(layout), len(records.runs))[sampled], counts[sampled]
-                if count.size:
-                    metric = pa.DictionaryArray.from_arrays(np.zeros(count.size, np.int8), [name], safe=False)
-                    value = records.sums[name].ravel()[sampled] / count
-                    file.write_table(pa.Table.from_arrays([run, metric, x, value, count], schema=SCHEMA))
+                rows = max(1, ROWS_AT_ONCE // layout.bins)
+                for first in range(0, len(records.runs), rows):
+                    some = slice(first, first + rows)
+                    table = long_table(
+                        name, layout, records.runs[some], records.sums[name][some], records.counts[name][some]
+                    )
+                    if table.num_rows:
+                        file.write_table(table)
         return memoryview(sink.getvalue())
 
     def read_metric(self, entry: Entry, runs: range, name: str) -> tuple[Floats, Ints]:
@@ -277,9 +287,9 @@ class Store:
             if value.size == math.prod(shape):
                 return value.reshape(shape), count.reshape(shape)
             run, x = read("run", "x")
-            cells = run - runs.start, (x - 1) // (layout.every * layout.width)
+            cells = (run.astype(np.int64) - runs.start) * layout.bins + (x - 1) // (layout.every * layout.width)
             values, counts = np.full(shape, np.nan), np.zeros(shape, np.int64)
-            values[cells], counts[cells] = value, count
+            values.ravel()[cells], counts.ravel()[cells] = value, count
             return values, counts
 
     def read_state(self, entry: Entry, runs: range, name: str) -> np.ndarray:

@@ -2,14 +2,17 @@
 
 import functools
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from rlframe.api import Bools, Curve, Floats, Ints, Solution
+from rlframe.api import Bools, Curve, Floats, Ints, Solution, by_rows
 from rlframe.errors import Unavailable, counted
 from rlframe.results.manifest import Entry
 from rlframe.results.store import Store, axis, read_run
+
+READERS = 4
 
 
 @functools.lru_cache(maxsize=4)
@@ -17,17 +20,27 @@ def binned(stored: "Stored", metric: str) -> tuple[Floats, Ints]:
     """[runs, bins]: the mean in each bin (NaN if it is empty), and how many samples that is of."""
     shape = stored.runs.size, stored.entry.metrics[metric].bins
     values, counts = np.empty(shape), np.empty(shape, np.int64)
-    for batch, rows in stored.new_rows():
+
+    def fill(piece: tuple[range, slice]) -> None:
+        batch, rows = piece
         first = np.searchsorted(stored.runs, batch[rows].start)
         into = slice(first, first + len(batch[rows]))
-        values[into], counts[into] = (piece[rows] for piece in stored.store.read_metric(stored.entry, batch, metric))
+        values[into], counts[into] = (table[rows] for table in stored.store.read_metric(stored.entry, batch, metric))
+
+    # Arrow and NumPy do this work outside the GIL.
+    with ThreadPoolExecutor(READERS) as pool:
+        list(pool.map(fill, stored.new_rows()))
     return values, counts
 
 
 def sums_of(values: Floats, counts: Ints) -> Floats:
-    sums = values * counts
-    sums[counts == 0] = 0.0
-    return sums
+    return np.where(counts > 0, values * counts, 0.0)
+
+
+def held(values: Floats, counts: Ints) -> Floats:
+    """An empty bin holds the value before it."""
+    latest = np.maximum.accumulate(np.arange(values.shape[1]) * (counts > 0), axis=1)
+    return values.ravel()[latest + values.shape[1] * np.arange(len(values))[:, None]]
 
 
 class Stored:
@@ -83,12 +96,11 @@ class Stored:
         """[runs, bins]. A bin in which no episode ended holds the value before it."""
         values, counts = binned(self, metric)
         if cumulative:
-            series = np.cumsum(sums_of(values, counts), axis=1)
-        elif self.entry.metrics[metric].regular or counts.all():
+            series = by_rows(lambda *rows: sums_of(*rows).cumsum(axis=1), values, counts)
+        elif self.entry.metrics[metric].regular:
             series = values.copy()
         else:
-            latest = np.maximum.accumulate(np.where(counts > 0, np.arange(values.shape[1]), 0), axis=1)
-            series = np.take_along_axis(values, latest, axis=1)
+            series = by_rows(held, values, counts)
         if self.diverged.any():
             reached = self.state(f"{self.entry.settings.unit}s")
             series[self.diverged[:, None] & (axis(self.entry.metrics[metric]) > reached[:, None])] = np.nan
@@ -127,7 +139,7 @@ class Stored:
     def totals(self, metric: str, bins: slice = slice(None)) -> tuple[Floats, Ints]:
         """For each run, the sum and the number of the samples in some bins. A diverged run's sum is NaN."""
         values, counts = binned(self, metric)
-        totals = sums_of(values[:, bins], counts[:, bins]).sum(axis=1)
+        totals = by_rows(lambda *rows: sums_of(*rows).sum(axis=1), values[:, bins], counts[:, bins])
         return np.where(self.diverged, np.nan, totals), counts[:, bins].sum(axis=1)
 
     def window(self, metric: str, first: int | None = None, last: int | None = None) -> tuple[Floats, Ints]:
