@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,13 @@ class Site:
 
 
 def bind(
-    call: Call, names: Collection[str], diagnostics: Diagnostics, *, unnamed: int = 1, rest: bool = False
+    call: Call,
+    names: Collection[str],
+    diagnostics: Diagnostics,
+    *,
+    unnamed: int = 1,
+    rest: bool = False,
+    hints: Mapping[str, str] = {},
 ) -> dict[str, Node]:
     """The arguments by name. The first few may go unnamed; with `rest`, any name is welcome."""
     bound: dict[str, Node] = {}
@@ -52,10 +58,20 @@ def bind(
         elif name is None:
             mistake = Mistake("this argument needs a name", span, f"the parameters of `{callee}` are {listing(names)}")
         else:
-            mistake = Mistake(f"`{callee}` has no parameter `{name}`", span, suggest(name, names, "parameters"))
+            help = hints.get(name) or suggest(name, names, "parameters")
+            mistake = Mistake(f"`{callee}` has no parameter `{name}`", span, help)
         diagnostics.add(mistake)
         clean = False
     return bound if clean else Misnamed(bound)
+
+
+def elsewhere(known: Mapping[str, Parameter]) -> dict[str, str]:
+    """Help for the names that other libraries' agents take, and that here belong to the spec or to a part."""
+    hints = {name: f"it is a setting, so write `{name} = ...` on a line of its own" for name in ("gamma", "seed")}
+    for name, one in known.items():
+        for inner in re.findall(r"(\w+) =", str(one.default)) if one.holds_component else ():
+            hints[inner] = f"it belongs to a part, as in `{name} = {one.default}`"
+    return hints
 
 
 class Misnamed(dict[str, Node]):
@@ -117,7 +133,7 @@ class Components:
         """`special` may stand in for evaluating and converting an argument."""
         known = {name: one for name, one in parameters(cls).items() if not one.rest}
         rest = next((one for one in parameters(cls).values() if one.rest), None)
-        bound = bind(call, known, self.diagnostics, rest=rest is not None)
+        bound = bind(call, known, self.diagnostics, rest=rest is not None, hints=elsewhere(known))
         given: dict[str, Value] = {}
         converted: dict[str, Any] = {}
         for name, node in bound.items():

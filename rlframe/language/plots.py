@@ -44,7 +44,7 @@ class Plots:
         with blaming(figure.data, self.components.sites[figure.data]):
             for task in self.tasks.values():
                 if lacking := [capability.name for capability in cls.needs if not task.has(capability)]:
-                    message = f"`{node.name}` needs {lacking[0]}, which the environment does not provide"
+                    message = f"`{node.name.text}` needs {lacking[0]}, which the environment does not provide"
                     raise Mistake(message, node.span)
                 figure.data.build().check(task)
         self.files += data_files(figure.data)

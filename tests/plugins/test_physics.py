@@ -108,7 +108,7 @@ def test_the_figures_are_drawn_from_the_folder_alone():
     ("plot", "words"),
     [
         ("cost_to_go(q)", "observations are a box"),
-        ("animation(q)", "a picture of its state"),
+        ("animation(q)", "`animation` needs a picture of its state"),
         ("animation(p)", "not a planner"),
     ],
 )
