@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
 
 MOST_TICKS = 12
+# How many interquartile ranges beyond the bulk an axis reaches by default.
+SPREAD = 10
 
 
 @attrs.frozen
@@ -69,13 +71,13 @@ class ScoreFigure(Figure):
         if self.low is not None and self.high is not None and self.low >= self.high:
             raise ParameterError("high", "`high` must be above `low`")
 
-    def limits(self, spread: float) -> tuple[float, float, str]:
+    def limits(self) -> tuple[float, float, str]:
         """By default, values far beyond the bulk, as on the way to divergence, are left out. The text says so."""
         values = np.array([score.estimate for score in self.scores.items])
         values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
         first, third = np.quantile(values, [0.25, 0.75], method="lower")
         usual = (
-            values[np.maximum(first - values, values - third) <= spread * (third - first)] if third > first else values
+            values[np.maximum(first - values, values - third) <= SPREAD * (third - first)] if third > first else values
         )
         low, high = usual.min() if self.low is None else self.low, usual.max() if self.high is None else self.high
         beyond = np.count_nonzero((values < low) | (values > high))
@@ -105,7 +107,7 @@ class Sensitivity(ScoreFigure):
         labels, numbers = ticks(self.scores, name), {x.point.get(name): x.numbers.get(name) for x in self.scores.items}
         is_numeric = all(numbers[label] is not None for label in labels)
         places = {label: numbers[label] or 0.0 if is_numeric else float(at) for at, label in enumerate(labels)}
-        low, high, note = self.limits(10)
+        low, high, note = self.limits()
         every = grid(canvas, panels, self.title, shared=True)
         for axes, panel in zip(every, panels, strict=False):
             for group, entry, style in panel.items:
@@ -134,7 +136,10 @@ class Sensitivity(ScoreFigure):
         )
         x, y, lower, upper, diverged = np.where(np.isfinite(rows), np.clip(rows, -1e100, 1e100), np.nan).T
         (line,) = axes.plot(x, y, marker="o", markersize=3 if x.size < 50 else 1, linewidth=1.3, **style)
-        axes.vlines(x, lower, upper, color=line.get_color(), linewidth=1)
+        # The interval of a point that is off the scale may span the whole axis, and would look like data.
+        low, high, _ = self.limits()
+        shown = (low <= y) & (y <= high)
+        axes.vlines(x[shown], lower[shown], upper[shown], color=line.get_color(), linewidth=1)
         lost = x[diverged > 0]
         axes.scatter(
             lost, np.full(lost.size, 0.97), marker="x", color=line.get_color(), transform=axes.get_xaxis_transform()
@@ -159,7 +164,7 @@ class HeatMap(ScoreFigure):
         if not groups or names[0] == names[1]:
             raise ParameterError("up", "a heat map needs numbers that depend on two different sweeps")
         columns, rows = (ticks(self.scores, name) for name in names)
-        low, high, note = self.limits(10)
+        low, high, note = self.limits()
         every = grid(canvas, [Panel(title_of(one.agent, one.point), []) for one in groups], self.title, shared=True)
         for axes, group in zip(every, groups, strict=False):
             cells = np.full((len(rows), len(columns)), np.nan)

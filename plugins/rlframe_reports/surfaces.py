@@ -101,4 +101,5 @@ class CostToGo(LearnedFunction):
         axes.set_box_aspect(None, zoom=0.85)
         axes.locator_params(nbins=4)
         axes.set_zlabel(self.quantity)
+        axes.xaxis.labelpad = axes.yaxis.labelpad = 12
         return axes

@@ -1,5 +1,5 @@
 # Where both arms mostly fail (A) or mostly succeed (B), taking success for correctness does little better than chance.
-# L_R-P never settles, L_R-I mostly does, and action values end best on both tasks.
+# L_R-P never settles, L_R-I mostly does, and only action values do well on both tasks.
 title = "Binary bandits A and B"
 steps = 500
 runs  = 500

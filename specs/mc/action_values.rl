@@ -10,7 +10,7 @@ agent every  = mc_prediction(of = "actions", visits = "every")
 agent sarsa  = sarsa(alpha = inverse_time(start = 0.1, scale = 30_000), policy = uniform(), values = linear(one_hot()))
 agent corner = mc_prediction(starts = [(0, 3)])
 
-plot value_map([first, every, sarsa])
+plot value_map([first, every])
 # A step costs 1, and the cell to the left is worth -20.
 expect value(first, (0, 3), "left") == -21 within 0.3
 expect value(every, (0, 3), "left") == -21 within 0.3

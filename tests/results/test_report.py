@@ -99,6 +99,9 @@ def test_the_figures_of_scores_show_their_numbers():
     scores = Scores("x", tuple(score({"p": p, "q": q}, [p + 10 * q] * 2) for p in (3, 1, 2) for q in (0, 1)))
     (axes,) = drawn(Sensitivity(x=scores, over=Sweep("p")))
     assert [line.get_xydata().tolist() for line in axes.lines] == [[[p, p + q] for p in (1, 2, 3)] for q in (0, 10)]
+    (axes,) = drawn(Sensitivity(x=scores, over=Sweep("p"), high=11))
+    intervals = [bar[:, 1].tolist() for bars in axes.collections[::2] for bar in bars.get_segments()]
+    assert intervals == [[0, 2], [1, 3], [2, 4], [10, 12]]
     axes = drawn(HeatMap(x=scores, across=Sweep("p"), up=Sweep("q")))[0]
     assert axes.images[0].get_array().tolist() == [[1, 2, 3], [11, 12, 13]]
 
