@@ -40,7 +40,7 @@ def sums_of(values: Floats, counts: Ints) -> Floats:
 def held(values: Floats, counts: Ints) -> Floats:
     """An empty bin holds the value before it."""
     latest = np.maximum.accumulate(np.arange(values.shape[1]) * (counts > 0), axis=1)
-    return values.ravel()[latest + values.shape[1] * np.arange(len(values))[:, None]]
+    return np.asarray(values.take(latest + values.shape[1] * np.arange(len(values))[:, None]))
 
 
 class Stored:
