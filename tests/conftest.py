@@ -1,9 +1,15 @@
+import math
 import os
 import shutil
 import tempfile
 
 import pytest
 from hypothesis import settings
+
+from rlframe.engine import tailoring
+
+# Few tests run for long enough to repay tailoring, which has tests of its own.
+tailoring.PATIENCE = math.inf
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")

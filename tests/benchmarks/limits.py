@@ -64,7 +64,8 @@ def billion(folder):
 
 def million(folder):
     for method in ("value_iteration", "modified_policy_iteration", "policy_iteration"):
-        spec = f"env = random_mdp(states, 4, 5)\ngamma = 0.99\nagent a = {method}(tolerance = 1e-6)\n"
+        spec = f"gamma = 0.99\nagent a = {method}(tolerance = 1e-6)\n"
+        spec += "env = random_mdp(states, actions = 4, successors = 5)\n"
         for states in (10, 10**6):
             (path := folder / "mdp.rl").write_text(spec.replace("states", str(states)))
             seconds, peak = command("run", path, "--out", folder / f"{method}{states}", cache=folder / "cache")
