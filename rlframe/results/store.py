@@ -44,7 +44,6 @@ ENCODING = {
     "column_encoding": dict.fromkeys(("run", "x", "count"), "DELTA_BINARY_PACKED"),
     "write_statistics": ["metric"],
     "write_batch_size": 2**16,
-    "max_rows_per_page": 2**17,
     "write_page_checksum": True,
 }
 
